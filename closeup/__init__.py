@@ -1,0 +1,1 @@
+"""CloseUp: a live search engine for the physical world."""

@@ -1,0 +1,48 @@
+"""Every setting, declared once. Each is read from the environment variable `CLOSEUP_` + its name in capitals."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+import platformdirs
+from msgspec import Meta
+
+from closeup.domain import Invalid
+
+PACKAGE = Path(__file__).parent
+# A wheel carries a copy of the models; a checkout has them at its top.
+SHIPPED_MODELS = PACKAGE / "_models" if (PACKAGE / "_models").is_dir() else PACKAGE.parent / "models"
+
+
+def _about(description: str, *, pattern: str | None = None, ge: int | None = None) -> Meta:
+    return Meta(description=description, pattern=pattern, ge=ge)
+
+
+class Settings(msgspec.Struct, frozen=True, kw_only=True, rename=lambda name: f"CLOSEUP_{name.upper()}"):
+    data: Annotated[Path, _about("The folder for all that is stored; by default the user's data folder.")] = (
+        platformdirs.user_data_path("closeup", appauthor=False)
+    )
+    database_url: Annotated[
+        str, _about("`postgresql://…`; unset, SQLite in the data folder.", pattern="^$|^postgres(ql)?://")
+    ] = ""
+    admin_token: Annotated[str, _about("Opens the console; unset, one is made and kept in the data folder.")] = ""
+    rate_limits: Annotated[
+        Literal["on", "off"], _about("`off` lifts the request limits for load tests, never people's budgets.")
+    ] = "on"
+    models: Annotated[Path, _about("A folder that `closeup train` wrote; by default the shipped models.")] = (
+        SHIPPED_MODELS
+    )
+    public_data: Annotated[Path | None, _about("The public data sets that training and benchmarks read.")] = None
+    public_url: Annotated[
+        str, _about("The address at which people reach the server, for links and QR codes.", pattern="^$|^https?://")
+    ] = ""
+
+    @classmethod
+    def read(cls, environment: Mapping[str, str] = os.environ) -> "Settings":
+        given = {name: value for name, value in environment.items() if value}
+        try:
+            return msgspec.convert(given, cls, strict=False, dec_hook=lambda _, text: Path(text).expanduser())
+        except msgspec.ValidationError as error:
+            raise Invalid(f"A setting is wrong ({str(error).replace('$.', '')}); see docs/settings.md.") from None

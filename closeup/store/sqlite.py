@@ -1,0 +1,133 @@
+"""SQLite: one writer thread commits whatever waits as one transaction, and readers never wait for it."""
+
+import asyncio
+import logging
+import sqlite3
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Concatenate, NamedTuple
+
+from sqlalchemy import URL, Connection, create_engine, event
+from sqlalchemy.exc import DatabaseError
+
+from closeup.domain import Unavailable
+from closeup.store.database import P, T
+
+log = logging.getLogger(__name__)
+
+READERS = 2
+MOST_WAITING = 10_000  # several seconds of writes: past that, a refusal is kinder than a wait
+MOST_IN_BATCH = 200  # the flush to disk is shared thinly by then, and the first in line has waited long enough
+LOCK_WAIT_S = 30  # for another process, such as an import
+PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
+
+
+class _Job(NamedTuple):
+    work: Callable[[Connection], Any]
+    future: asyncio.Future[Any]
+
+
+class Sqlite:
+    def __init__(self, file: Path) -> None:
+        # Transactions are begun by hand: the driver's own BEGIN comes too late to take the write lock safely.
+        options = {"timeout": LOCK_WAIT_S, "isolation_level": None}
+        self._engine = create_engine(
+            URL.create("sqlite", database=str(file)), connect_args=options, hide_parameters=True
+        )
+        event.listen(self._engine, "connect", _configure)
+        self._readers = ThreadPoolExecutor(READERS, "sqlite-read")
+        self._writer = ThreadPoolExecutor(1, "sqlite-write")
+        self._waiting: list[_Job] = []
+        self._draining: asyncio.Task[None] | None = None
+
+    async def read(self, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        def run() -> T:
+            with self._connect("BEGIN") as connection:
+                return work(connection, *args, **kwargs)
+
+        return await asyncio.wrap_future(self._readers.submit(run))
+
+    async def write(self, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        if len(self._waiting) >= MOST_WAITING:
+            raise Unavailable("The server has too much to save; try again in a few seconds.")
+        future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self._waiting.append(_Job(lambda connection: work(connection, *args, **kwargs), future))
+        if self._draining is None or self._draining.done():
+            self._draining = asyncio.create_task(self._drain())
+        return await future
+
+    async def scrub(self) -> None:
+        """Empty the write-ahead log, whose old pages still hold what was deleted."""
+
+        def run() -> None:
+            with self._connect("PRAGMA wal_checkpoint(TRUNCATE)"):
+                pass
+
+        await asyncio.wrap_future(self._writer.submit(run))
+
+    async def close(self) -> None:
+        if self._draining:
+            await self._draining
+        self._readers.shutdown()
+        self._writer.shutdown()
+        self._engine.dispose()
+
+    async def _drain(self) -> None:
+        while batch := self._waiting[:MOST_IN_BATCH]:
+            del self._waiting[:MOST_IN_BATCH]
+            try:
+                outcomes = await asyncio.wrap_future(self._writer.submit(self._commit, batch))
+            except Exception as error:
+                outcomes = [error] * len(batch)
+            for job, outcome in zip(batch, outcomes, strict=True):
+                if job.future.cancelled():
+                    continue
+                if isinstance(outcome, Exception):
+                    job.future.set_exception(outcome)
+                else:
+                    job.future.set_result(outcome)
+
+    def _commit(self, batch: list[_Job]) -> list[object]:
+        """Each job's result or error. A job that fails is undone alone; a database that fails undoes them all."""
+        outcomes: list[object] = []
+        with self._connect("BEGIN IMMEDIATE") as connection:
+            driver = connection.connection.cursor()
+            for job in batch:
+                driver.execute("SAVEPOINT job")
+                try:
+                    outcomes.append(job.work(connection))
+                except Exception as error:
+                    if _is_outage(error):
+                        raise
+                    driver.execute("ROLLBACK TO job")
+                    outcomes.append(error)
+                driver.execute("RELEASE job")
+        return outcomes
+
+    @contextmanager
+    def _connect(self, opening: str) -> Iterator[Connection]:
+        try:
+            with self._engine.begin() as connection:
+                connection.exec_driver_sql(opening)
+                yield connection
+        except (DatabaseError, sqlite3.DatabaseError) as error:
+            if not _is_outage(error):
+                raise
+            cause = getattr(error, "orig", error)
+            log.error("SQLite failed: %s", cause)
+            raise Unavailable(f"The database cannot be used ({cause}); check its disk, then try again.") from error
+
+
+def _configure(driver: sqlite3.Connection, _: object) -> None:
+    for pragma in PRAGMAS:
+        driver.execute(f"PRAGMA {pragma}")
+
+
+def _is_outage(error: Exception) -> bool:
+    """Whether the file is locked, full or damaged, rather than a statement wrong."""
+    cause = getattr(error, "orig", error)
+    return type(cause) in (sqlite3.OperationalError, sqlite3.DatabaseError) and (
+        getattr(cause, "sqlite_errorcode", None) != sqlite3.SQLITE_ERROR
+    )
