@@ -1,0 +1,15 @@
+"""What a query was understood to mean."""
+
+from typing import NamedTuple
+
+
+class Reading(NamedTuple):
+    live: bool
+    confidence: float
+    """How sure the model is of `live`, whichever way it went."""
+    place_text: str | None = None
+    """The stretch of the query that names a place, as typed."""
+    here: bool = False
+    """The question is about wherever the asker is."""
+    template: str | None = None
+    alternatives: tuple[str, ...] = ()
