@@ -38,6 +38,11 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, rename=lambda name: f"
     public_url: Annotated[
         str, _about("The address at which people reach the server, for links and QR codes.", pattern="^$|^https?://")
     ] = ""
+    tile_url: Annotated[
+        str, _about("Where the map's streets come from, with `{z}`, `{x}` and `{y}`.", pattern=r"^https?://[\w.{}:-]+/")
+    ] = "https://tile.openstreetmap.org/{z}/{x}/{y}.png"
+    tile_attribution: Annotated[str, _about("The credit shown with those streets.")] = "© OpenStreetMap contributors"
+    tiles_always: Annotated[bool, _about("`true` loads the streets without waiting for a person's click.")] = False
 
     @classmethod
     def read(cls, environment: Mapping[str, str] = os.environ) -> "Settings":
