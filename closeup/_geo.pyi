@@ -40,9 +40,12 @@ class Position:
 class Sighting:
     """An available device, as seen from a place."""
 
-    def __new__(cls, device: str, distance_m: float, chance: float, dwell_s: float) -> Self: ...
     @property
     def device(self) -> str: ...
+    @property
+    def lat(self) -> float: ...
+    @property
+    def lon(self) -> float: ...
     @property
     def distance_m(self) -> float: ...
     @property
@@ -84,6 +87,8 @@ class Presence:
         """The same for one device at any distance; None when it is unknown or unavailable."""
     def frequented(self, lat: float, lon: float, now: float) -> bool:
         """Whether anyone has reported from this point's 500 m cell in the past 7 days, forgotten or not."""
+    def rest(self, device: str, until: float) -> None:
+        """Leave a known device out of `near`, and of nothing else, before the time `until`."""
     def forget(self, device: str) -> None: ...
     def sweep(self, now: float) -> None:
         """Free some of what has aged out. Call it every few seconds."""

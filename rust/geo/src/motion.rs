@@ -12,6 +12,8 @@ const STROLL_MPS: f32 = 0.4;
 const BRISK_MPS: f32 = 2.2;
 /// A slow bicycle. A jogger whose phone does not say so is taken for one, and left alone too.
 const RIDE_MPS: f32 = 3.0;
+/// The mean speed of a bus in a town, stops included.
+const TOWN_MPS: f32 = 5.0;
 /// Above a runner's pace, whatever the phone says.
 const SPRINT_MPS: f32 = 6.0;
 /// Above the 25 km/h at which electric bicycles and scooters stop helping.
@@ -19,13 +21,11 @@ const MOTOR_MPS: f32 = 8.0;
 /// Faster than any train: the position was corrected, and nobody travelled.
 const JUMP_MPS: f32 = 100.0;
 /// Longer than a red light or a stop at a station.
-const STOPPED_TO_ARRIVE_S: f32 = 180.0;
+const STOPPED_TO_ARRIVE_S: f32 = 150.0;
 /// Traffic seldom holds a walking pace for this long.
-const WALKED_TO_ARRIVE_S: f32 = 30.0;
+const WALKED_TO_ARRIVE_S: f32 = 20.0;
 /// Trackers report every five minutes on the move. Over a longer gap, the mean speed says little about the present.
 const MAX_GAP_S: f32 = 360.0;
-/// The share of two fixes' accuracies by which the way between them may be wrong. Much of their error is common.
-const SLACK: f32 = 0.7;
 
 /// The fix from which the next speed is measured.
 #[derive(Clone, Copy, Debug)]
@@ -38,6 +38,39 @@ struct Mark {
 impl From<&Fix> for Mark {
     fn from(fix: &Fix) -> Self {
         Self { spot: fix.spot, accuracy_m: fix.accuracy_m, time: fix.time }
+    }
+}
+
+/// The way from the mark to a fix.
+struct Leg {
+    way_m: f32,
+    /// By how much the two fixes' errors may have lengthened or shortened it.
+    slack_m: f32,
+    elapsed_s: f32,
+}
+
+impl Leg {
+    fn surely_above(&self, speed_mps: f32) -> bool {
+        self.way_m - self.slack_m > speed_mps * self.elapsed_s
+    }
+
+    fn surely_below(&self, speed_mps: f32) -> bool {
+        self.way_m + self.slack_m < speed_mps * self.elapsed_s
+    }
+
+    /// Zero where the errors alone could explain the way.
+    fn speed_mps(&self) -> f32 {
+        if self.way_m > self.slack_m { self.way_m / self.elapsed_s } else { 0.0 }
+    }
+
+    /// The share of an arrival that this leg shows, when it ends at `speed_mps`.
+    fn arrival(&self, speed_mps: f32) -> f32 {
+        let stopped = (self.elapsed_s - self.way_m / TOWN_MPS).max(0.0) / STOPPED_TO_ARRIVE_S;
+        // A car that pulls away after a wait has a walker's speed, but has not come a walker's way.
+        let on_foot = STROLL_MPS..=BRISK_MPS;
+        let walked = on_foot.contains(&(self.way_m / self.elapsed_s)) && self.speed_mps().max(speed_mps) >= STROLL_MPS;
+        // One that brakes and then waits has come a walker's way, so one leg is never enough.
+        if walked { stopped.max((self.elapsed_s / WALKED_TO_ARRIVE_S).min(0.5)) } else { stopped }
     }
 }
 
@@ -58,41 +91,36 @@ impl Motion {
     }
 
     pub fn update(&mut self, fix: &Fix) {
-        let elapsed_s = (fix.time - self.mark.time) as f32;
-        let way_m = fix.spot.chord_m(self.mark.spot) as f32;
-        let measured = fix.speed_mps.or_else(|| self.implied_speed(fix, way_m, elapsed_s));
-        if let Some(speed_mps) = measured {
-            self.speed_mps = speed_mps;
-            self.mark = fix.into();
-            // A car that pulls away after a wait has a walker's speed, but has not come a walker's way.
-            let walked = speed_mps >= STROLL_MPS && way_m >= STROLL_MPS * elapsed_s;
-            self.arrival += elapsed_s / if walked { WALKED_TO_ARRIVE_S } else { STOPPED_TO_ARRIVE_S };
-        } else if elapsed_s > MAX_GAP_S {
-            (self.speed_mps, self.mark, self.arrival) = (0.0, fix.into(), 1.0);
+        let mut leg = Leg {
+            way_m: fix.spot.chord_m(self.mark.spot) as f32,
+            slack_m: fix.accuracy_m.hypot(self.mark.accuracy_m),
+            elapsed_s: (fix.time - self.mark.time) as f32,
+        };
+        let jumped = leg.surely_above(JUMP_MPS);
+        if jumped {
+            leg.way_m = 0.0;
         }
-        if measured.is_some_and(|speed_mps| speed_mps > BRISK_MPS) || fix.activity.is_some_and(Activity::is_riding) {
+        let (long, fast) = (leg.elapsed_s > MAX_GAP_S, leg.surely_above(RIDE_MPS));
+        // A fast leg outweighs the phone's own speed, which is 0 at a red light, and on Android whenever unknown.
+        let measured_mps = match fix.speed_mps {
+            reported if fast && !long => Some(leg.speed_mps().max(reported.unwrap_or(0.0))),
+            None if long => Some(0.0),
+            None if leg.surely_below(BRISK_MPS) || leg.surely_above(BRISK_MPS) => Some(leg.speed_mps()),
+            reported => reported,
+        };
+        if let Some(speed_mps) = measured_mps {
+            let kept = if fast { 0.0 } else { self.arrival };
+            self.arrival = if speed_mps > BRISK_MPS { 0.0 } else { kept + leg.arrival(speed_mps) };
+            self.speed_mps = speed_mps;
+        }
+        // Otherwise the mark stays, until the leg is long enough to tell riding from walking despite the errors.
+        if measured_mps.is_some() || jumped || 2.0 * fix.accuracy_m < self.mark.accuracy_m {
+            self.mark = fix.into();
+        }
+        if fix.activity.is_some_and(Activity::is_riding) {
             self.arrival = 0.0;
         }
-        self.activity = self.judge(fix.activity, measured);
-    }
-
-    /// The speed since the mark, once the way is long or slow enough to tell riding from walking despite the errors.
-    fn implied_speed(&mut self, fix: &Fix, way_m: f32, elapsed_s: f32) -> Option<f32> {
-        let slack_m = SLACK * (fix.accuracy_m + self.mark.accuracy_m);
-        let least_m = way_m - slack_m;
-        let jumped = least_m > JUMP_MPS * elapsed_s;
-        let fast = least_m > RIDE_MPS * elapsed_s;
-        let slow = way_m + slack_m < RIDE_MPS * elapsed_s;
-        if elapsed_s > MAX_GAP_S {
-            None
-        } else if !jumped && (fast || slow) {
-            Some(if least_m > 0.0 { way_m / elapsed_s } else { 0.0 })
-        } else {
-            if jumped || 2.0 * fix.accuracy_m < self.mark.accuracy_m {
-                self.mark = fix.into();
-            }
-            None
-        }
+        self.activity = self.judge(fix.activity, measured_mps);
     }
 
     fn judge(&self, said: Option<Activity>, measured_mps: Option<f32>) -> Activity {

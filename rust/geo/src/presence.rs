@@ -31,10 +31,10 @@ pub struct Counts {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sighting {
     pub device: Box<str>,
+    pub estimate: Estimate,
     pub distance_m: f64,
     /// From 0 to 1: that the person is now at the place or in sight of it.
     pub chance: f64,
-    pub dwell_s: f64,
 }
 
 /// Safe to share between threads.
@@ -85,7 +85,7 @@ impl Presence {
         let mut found = Vec::with_capacity(cubes.iter().map(|cube| cube.len()).sum());
         for listed in cubes.into_iter().flatten() {
             let distance_m2 = listed.estimate.spot.chord_m2(centre);
-            if distance_m2 <= reach_m * reach_m && listed.estimate.is_current(now) {
+            if distance_m2 <= reach_m * reach_m && listed.estimate.is_current(now) && listed.rests_until <= now {
                 found.push((listed.estimate.chance(distance_m2, extent_m, now), listed));
             }
         }
@@ -96,7 +96,7 @@ impl Presence {
             found.truncate(limit);
         }
         found.sort_unstable_by(likelier);
-        let sight = |(chance, Listed { estimate, slot }): (f64, &Listed)| {
+        let sight = |(chance, Listed { estimate, slot, .. }): (f64, &Listed)| {
             Sighting::new(&devices.by_id.keys()[*slot], estimate, estimate.spot.chord_m2(centre), chance)
         };
         found.into_iter().map(sight).collect()
@@ -105,6 +105,15 @@ impl Presence {
     /// Whether anyone has reported from the 500 m cell of `at` in the past week. Forgetting a device leaves this be.
     pub fn frequented(&self, at: LatLon, now: f64) -> bool {
         self.lock().frequented.holds(at, now)
+    }
+
+    /// Leaves a device out of [`Self::near`] before the time `until`.
+    pub fn rest(&self, device: &str, until: f64) {
+        let mut devices = self.lock();
+        if let Some((slot, _, known)) = devices.by_id.get_full_mut(device) {
+            known.rests_until = until;
+            devices.list(slot);
+        }
     }
 
     pub fn forget(&self, device: &str) {
@@ -146,13 +155,14 @@ impl Presence {
 
 impl Sighting {
     fn new(device: &str, estimate: &Estimate, distance_m2: f64, chance: f64) -> Self {
-        Self { device: device.into(), distance_m: arc_m(distance_m2.sqrt()), chance, dwell_s: estimate.dwell_s.into() }
+        Self { device: device.into(), estimate: *estimate, distance_m: arc_m(distance_m2.sqrt()), chance }
     }
 }
 
 struct Device {
     track: Track,
     berth: Option<Berth>,
+    rests_until: f64,
 }
 
 /// The grid has its own copy of each estimate, so that a search reads memory in order and never visits a track.
@@ -160,6 +170,7 @@ struct Listed {
     estimate: Estimate,
     /// The device's index in `by_id`.
     slot: usize,
+    rests_until: f64,
 }
 
 #[derive(Default)]
@@ -176,7 +187,7 @@ impl Devices {
             device.track.add(fix, now);
             slot
         } else if self.by_id.len() < MAX_DEVICES {
-            self.by_id.insert_full(id.into(), Device { track: Track::new(fix), berth: None }).0
+            self.by_id.insert_full(id.into(), Device { track: Track::new(fix), berth: None, rests_until: 0.0 }).0
         } else {
             return false;
         };
@@ -189,8 +200,8 @@ impl Devices {
 
     /// Brings the grid into line with the device's estimate.
     fn list(&mut self, slot: usize) {
-        let Device { track: Track { estimate, .. }, berth } = self.by_id[slot];
-        let listed = Listed { estimate, slot };
+        let Device { track: Track { estimate, .. }, berth, rests_until } = self.by_id[slot];
+        let listed = Listed { estimate, slot, rests_until };
         if !estimate.is_available() {
             self.unlist(slot);
         } else if let Some(berth) = berth.filter(|berth| berth.covers(estimate.spot)) {

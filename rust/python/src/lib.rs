@@ -85,14 +85,19 @@ mod geo {
 
     #[pymethods]
     impl Sighting {
-        #[new]
-        fn new(device: &str, distance_m: f64, chance: f64, dwell_s: f64) -> Self {
-            Self(core::Sighting { device: device.into(), distance_m, chance, dwell_s })
-        }
-
         #[getter]
         fn device(&self) -> &str {
             &self.0.device
+        }
+
+        #[getter]
+        fn lat(&self) -> f64 {
+            self.0.estimate.at().lat()
+        }
+
+        #[getter]
+        fn lon(&self) -> f64 {
+            self.0.estimate.at().lon()
         }
 
         #[getter]
@@ -106,8 +111,8 @@ mod geo {
         }
 
         #[getter]
-        fn dwell_s(&self) -> f64 {
-            self.0.dwell_s
+        fn dwell_s(&self) -> f32 {
+            self.0.estimate.dwell_s
         }
     }
 
@@ -174,6 +179,10 @@ mod geo {
 
         fn frequented(&self, lat: f64, lon: f64, now: f64) -> PyResult<bool> {
             Ok(self.0.frequented(at(lat, lon)?, now))
+        }
+
+        fn rest(&self, device: &str, until: f64) {
+            self.0.rest(device, until);
         }
 
         fn forget(&self, device: &str) {
