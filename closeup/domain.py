@@ -3,7 +3,12 @@
 Inside the program a time is seconds since the epoch and a distance is metres.
 """
 
+import re
+import secrets
+import unicodedata
 from typing import ClassVar, Literal, NamedTuple
+
+from msgspec import Struct
 
 MINUTE = 60.0
 HOUR = 60 * MINUTE
@@ -11,6 +16,12 @@ DAY = 24 * HOUR
 
 Kind = Literal["yes_no", "choice", "open"]
 Activity = Literal["still", "walking", "running", "cycling", "vehicle"]
+Reach = Literal["asking", "nobody_nearby"]
+# Why someone is taken to be at a place, the strongest reason first.
+Basis = Literal["fix", "check_in", "usual"]
+
+# Control characters, and those that reverse the direction of the text around them.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\u200b\ufeff]")
 
 
 class Problem(Exception):
@@ -94,3 +105,69 @@ class Box(NamedTuple):
     def holds(self, lat: float, lon: float) -> bool:
         across = self.west <= lon <= self.east if self.west <= self.east else not self.east < lon < self.west
         return across and self.south <= lat <= self.north
+
+
+class Site(Struct, frozen=True):
+    """Where a question is about: an indexed place as it was when asked, or else a cell of the map."""
+
+    lat: float
+    lon: float
+    extent_m: float
+    place_id: str | None = None
+    place_name: str | None = None
+    building: str | None = None
+    floor: str | None = None
+
+    @property
+    def venue(self) -> str | None:
+        """What all the places under one roof share."""
+        return self.building or self.place_id
+
+
+class Answer(Struct, frozen=True):
+    id: str
+    choice: int | None
+    text: str | None
+    created_at: float
+    basis: Basis | None  # None for an answer from elsewhere
+
+
+class Invitation(Struct, frozen=True):
+    device: str
+    basis: Basis
+    created_at: float
+    promise: float  # the chance, when it was sent, that it would bring an answer
+
+
+class Question(Struct, frozen=True, kw_only=True):
+    """All that the server holds on a question. Users see only `questions.PublicQuestion`."""
+
+    id: str
+    spot: str  # questions can be merged only within one spot
+    site: Site
+    text: str
+    kind: Kind
+    choices: tuple[str, ...]
+    fresh_s: float  # how long an answer to it stays true
+    created_at: float
+    wanted_at: float  # when someone last wanted newer answers than it had
+    expires_at: float
+    closed: bool = False
+    reach: Reach = "asking"
+    version: int = 1  # counts the changes that show
+    revision: int = 1  # counts all changes
+    tally: tuple[int, ...] = ()
+    answers: tuple[Answer, ...] = ()  # the newest, newest first
+    invitations: tuple[Invitation, ...] = ()  # those that still stand
+
+    def is_open(self, now: float) -> bool:
+        return not self.closed and now < self.expires_at
+
+
+def new_id() -> str:
+    return secrets.token_hex(10)
+
+
+def one_line(text: str) -> str:
+    """What a person typed, made safe to store in either database and to show in a terminal or a notification."""
+    return " ".join(_UNPRINTABLE.sub(" ", unicodedata.normalize("NFC", text)).split())

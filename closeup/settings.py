@@ -38,6 +38,9 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, rename=lambda name: f"
     public_url: Annotated[
         str, _about("The address at which people reach the server, for links and QR codes.", pattern="^$|^https?://")
     ] = ""
+    trusted_proxies: Annotated[
+        str, _about("The addresses or networks, parted by commas, whose `X-Forwarded-For` is believed.")
+    ] = ""
     tile_url: Annotated[
         str, _about("Where the map's streets come from, with `{z}`, `{x}` and `{y}`.", pattern=r"^https?://[\w.{}:-]+/")
     ] = "https://tile.openstreetmap.org/{z}/{x}/{y}.png"

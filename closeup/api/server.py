@@ -1,0 +1,45 @@
+"""uvicorn, set up for CloseUp."""
+
+import errno
+import socket
+
+import uvicorn
+from starlette.types import ASGIApp
+
+from closeup.api import limits
+from closeup.domain import Conflict, Invalid
+from closeup.settings import Settings
+
+BACKLOG = 4096  # phones reconnect all at once after a restart
+DRAIN_S = 10
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Take the port first, so that a clash is reported before anything slow starts."""
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family, backlog=BACKLOG)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise Conflict(f"Port {port} is in use; stop what is using it, or choose another with --port.") from None
+        raise Invalid(f"Cannot listen on {host}:{port} ({error.strerror}); check --host and --port.") from None
+
+
+def configure(app: ASGIApp, settings: Settings) -> uvicorn.Config:
+    return uvicorn.Config(
+        app,
+        http="httptools",
+        ws="websockets-sansio",
+        ws_max_size=limits.STREAM_MESSAGE_BYTES,
+        ws_per_message_deflate=False,  # it would cost each socket several times its 25 KB
+        lifespan="off",
+        # An access log would hold queries, positions and trackers' tokens.
+        access_log=False,
+        log_config=None,
+        log_level="warning",
+        server_header=False,
+        proxy_headers=bool(settings.trusted_proxies),
+        forwarded_allow_ips=settings.trusted_proxies,
+        backlog=BACKLOG,
+        timeout_graceful_shutdown=DRAIN_S,
+    )

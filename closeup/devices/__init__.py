@@ -1,0 +1,1 @@
+"""Who is calling, and what each person has agreed to."""

@@ -1,0 +1,147 @@
+"""Anonymous devices and the secrets that stand for them. Only a secret's digest is ever stored."""
+
+import hashlib
+import secrets
+import time
+from typing import Literal, NamedTuple
+
+from cachetools import LRUCache, TTLCache
+from sqlalchemy import Connection
+
+from closeup.bus import Bus, DeviceErased, TokensRevoked
+from closeup.domain import HOUR, Invalid, Unauthorized, new_id, one_line
+from closeup.store import devices
+from closeup.store.database import Database
+
+Role = Literal["device", "tracker", "key"]
+
+KEY_PREFIX = "cuk_"
+TOKENS_REMEMBERED = 200_000  # about 80 MB when full; one that has dropped out costs a single read
+KEY_TRUSTED_S = 5  # another process revokes keys, so this is how long that takes to bite
+HANDOVER_LASTS_S = HOUR
+LONGEST_NAME = 128
+
+
+class Caller(NamedTuple):
+    role: Role
+    id: str  # of the device, or of the service key
+
+    @property
+    def prefix(self) -> str:
+        """What the ids of a service key's users begin with."""
+        return f"{self.id}:"
+
+
+def belongs_to_key(device: str) -> bool:
+    """A service key's users need no registration, so their rows are made when first needed."""
+    return ":" in device
+
+
+class Identities:
+    def __init__(self, database: Database, bus: Bus) -> None:
+        self._database, self._bus = database, bus
+        self._tokens: LRUCache[str, Caller] = LRUCache(TOKENS_REMEMBERED)
+        self._keys: TTLCache[str, Caller] = TTLCache(1000, KEY_TRUSTED_S)
+        self._users: LRUCache[str, bool] = LRUCache(TOKENS_REMEMBERED)
+        self._revocations = 0
+        bus.subscribe(TokensRevoked, self._forget_tokens)
+        bus.subscribe(DeviceErased, self._forget_user)
+
+    def remembered(self, secret: str) -> Caller | None:
+        """Whose secret this is, if that is known without the database."""
+        return (self._keys if secret.startswith(KEY_PREFIX) else self._tokens).get(_digest(secret))
+
+    async def look_up(self, secret: str) -> Caller:
+        digest, revocations = _digest(secret), self._revocations
+        if secret.startswith(KEY_PREFIX):
+            if key := await self._database.read(devices.key_id, digest):
+                caller = self._keys[digest] = Caller("key", key)
+                return caller
+        elif row := await self._database.read(devices.holder, digest):
+            caller = Caller(row.role, row.device)
+            if revocations == self._revocations:  # or else it may have been revoked during the read
+                self._tokens[digest] = caller
+            return caller
+        raise Unauthorized("This token is unknown or has been revoked; get a new one from POST /v1/devices.")
+
+    async def user_of(self, key: Caller, name: str) -> str:
+        """The device that stands for one of a service key's own users."""
+        if not (0 < len(name) <= LONGEST_NAME and name.isprintable()):
+            raise Invalid(f"With a service key, name your user in CloseUp-Device, in 1 to {LONGEST_NAME} characters.")
+        device = key.prefix + name
+        if device not in self._users:
+            await self._database.write(devices.ensure, [device])
+            self._users[device] = True
+        return device
+
+    async def create(self) -> tuple[str, str]:
+        """A new device's id and token."""
+        device, token = new_id(), _new_secret()
+
+        def register(connection: Connection) -> None:
+            devices.ensure(connection, [device])
+            devices.add_token(connection, device, _digest(token), "device")
+
+        await self._database.write(register)
+        self._tokens[_digest(token)] = Caller("device", device)
+        return device, token
+
+    async def issue_tracker_token(self, device: str) -> str:
+        """A token that can only report fixes. It replaces the device's earlier one."""
+        return await self._replace(device, "tracker")
+
+    async def revoke_tracker_token(self, device: str) -> None:
+        self._bus.publish(TokensRevoked(await self._database.write(devices.remove_tokens, device, "tracker")))
+
+    async def issue_handover_code(self, device: str) -> str:
+        """A code with which one more browser or app can become this device."""
+        return await self._replace(device, "handover", time.time() + HANDOVER_LASTS_S)
+
+    async def claim(self, code: str) -> tuple[str, str]:
+        token = _new_secret()
+
+        def redeem(connection: Connection) -> str:
+            if not (device := devices.redeem(connection, _digest(code), time.time())):
+                raise Unauthorized("This code is unknown, used or expired; get another from POST /v1/me/handover.")
+            devices.add_token(connection, device, _digest(token), "device")
+            return device
+
+        return await self._database.write(redeem), token
+
+    async def _replace(self, device: str, role: str, expires_at: float | None = None) -> str:
+        secret = _new_secret()
+
+        def swap(connection: Connection) -> list[str]:
+            devices.require(connection, device)
+            revoked = devices.remove_tokens(connection, device, role)
+            devices.add_token(connection, device, _digest(secret), role, expires_at)
+            return revoked
+
+        self._bus.publish(TokensRevoked(await self._database.write(swap)))
+        return secret
+
+    def _forget_tokens(self, event: TokensRevoked) -> None:
+        self._revocations += 1
+        for digest in event.digests:
+            self._tokens.pop(digest, None)
+
+    def _forget_user(self, event: DeviceErased) -> None:
+        self._users.pop(event.device, None)
+
+
+async def create_key(database: Database, name: str) -> str:
+    if not 0 < len(name := one_line(name)) <= LONGEST_NAME:
+        raise Invalid(f"A key's name needs 1 to {LONGEST_NAME} characters.")
+    key = KEY_PREFIX + _new_secret()
+    await database.write(devices.add_key, name, _digest(key))
+    return key
+
+
+def _new_secret() -> str:
+    # Hexadecimal survives every tracker app's settings screen, and never begins like a key.
+    return secrets.token_hex(20)
+
+
+def _digest(secret: str) -> str:
+    # A fast hash is enough: with 160 random bits there is nothing to guess.
+    return hashlib.sha256(secret.encode()).hexdigest()

@@ -1,0 +1,1 @@
+"""Asking, merging, routing, answering and closing."""

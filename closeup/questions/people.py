@@ -1,0 +1,125 @@
+"""A person's own side: their wishes, their whereabouts, their questions, and taking it all away."""
+
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+from sqlalchemy import Connection
+
+from closeup import geo
+from closeup.bus import Bus, DeviceErased, Event, QuestionRemoved, QuestionSaved, TokensRevoked
+from closeup.devices.preferences import Preferences
+from closeup.domain import MINUTE, Invitation, Point, Question
+from closeup.places import Places
+from closeup.questions import inviting, routing
+from closeup.questions.answering import take_back
+from closeup.questions.board import Board, Posting
+from closeup.questions.leads import WALK_M, lead_for, proof
+from closeup.questions.progress import is_settled
+from closeup.questions.sites import known_place, site_of
+from closeup.store import answers, devices, invitations, questions, retention, whereabouts
+from closeup.store.database import Database
+from closeup.store.whereabouts import CheckIn
+
+LISTED = 50  # of a person's own questions, the latest
+OFFERS_CONSIDERED = 50
+
+
+class People:
+    def __init__(self, database: Database, bus: Bus, board: Board, places: Places, presence: geo.Presence) -> None:
+        self._database, self._bus, self._board, self._places, self._presence = database, bus, board, places, presence
+        bus.subscribe(DeviceErased, lambda event: presence.forget(event.device))
+
+    async def preferences(self, device: str) -> Preferences:
+        return await self._database.read(_preferences, device)
+
+    async def save_preferences(self, device: str, given: Preferences, now: float) -> Preferences:
+        wishes = given.fit_to_store()
+        usual = {place.id for place in wishes.usual_places}
+        await self._database.write(devices.save_preferences, device, msgspec.to_builtins(wishes), usual)
+        self._presence.rest(device, 0)
+        await self._withdraw(device, now, lambda asked, _: wishes.is_paused(now) or wishes.mutes(asked.site.place_id))
+        return wishes
+
+    async def switch_location_off(self, device: str, now: float) -> None:
+        self._presence.forget(device)
+        await self._withdraw(device, now, lambda _, invitation: invitation.basis == "fix")
+
+    async def check_in(self, device: str, place_id: str, minutes: int, now: float) -> CheckIn:
+        stay = CheckIn(device, site_of(known_place(self._places, place_id)), now, now + minutes * MINUTE)
+        await self._database.write(whereabouts.check_in, stay)
+        await self._withdraw(
+            device, now, lambda asked, sent: sent.basis == "check_in" and asked.site.venue != stay.site.venue
+        )
+        return stay
+
+    async def check_out(self, device: str, now: float) -> None:
+        await self._database.write(whereabouts.check_out, device)
+        await self._withdraw(device, now, lambda _, invitation: invitation.basis == "check_in")
+
+    async def checked_in(self, device: str, now: float) -> CheckIn | None:
+        return await self._database.read(whereabouts.check_in_of, device, now)
+
+    async def followed(self, device: str) -> list[Posting]:
+        return await self._fetch(await self._database.read(questions.followed_by, device, LISTED))
+
+    async def answered(self, device: str) -> list[Posting]:
+        return await self._fetch(await self._database.read(answers.answered_by, device, LISTED))
+
+    async def offer(self, device: str, now: float) -> Posting | None:
+        """One open question from where a person stands. It interrupts nobody, so it spends no budget."""
+        stay, wishes = await self.checked_in(device, now), await self.preferences(device)
+        centre = stay.site if stay else self._presence.position(device, now)
+        if centre is None or wishes.is_paused(now):
+            return None
+        fitting = []
+        for posting in self._board.near(Point(centre.lat, centre.lon), WALK_M, OFFERS_CONSIDERED, now):
+            site = posting.question.site
+            lead = lead_for(device, site, self._presence, stay, now)
+            if lead and proof(lead) and routing.is_welcome(site, lead, wishes) and not is_settled(posting.question):
+                fitting.append(posting)
+        done = await self._database.read(invitations.involved, [p.question.id for p in fitting], [device])
+        untouched = [p for p in fitting if (p.question.id, device) not in done or device in p.invitations]
+        return min(untouched, key=lambda posting: len(posting.question.answers), default=None)
+
+    async def export(self, device: str) -> dict[str, list[dict[str, Any]]]:
+        return await self._database.read(retention.everything_about, device)
+
+    async def erase(self, device: str, now: float) -> None:
+        """Remove a device with its answers and the questions that it alone asked, from the files' free space too."""
+        invited_to = [posting.question.id for posting in self._board.inbox(device, now)]
+        for event in await self._database.write(_erase, device, invited_to):
+            self._bus.publish(event)
+        await self._database.scrub()
+
+    async def _fetch(self, ids: list[str]) -> list[Posting]:
+        return [await self._board.fetch(id) for id in ids]
+
+    async def _withdraw(self, device: str, now: float, no_longer: Callable[[Question, Invitation], bool]) -> None:
+        def withdraw(connection: Connection, id: str) -> Question:
+            question = inviting.end(connection, questions.get(connection, id, lock=True), [device], "withdrawn")
+            return questions.save(connection, question, shows=False)
+
+        for posting in self._board.inbox(device, now):
+            if no_longer(posting.question, posting.invitations[device]):
+                self._bus.publish(QuestionSaved(await self._database.write(withdraw, posting.question.id)))
+
+
+def _preferences(connection: Connection, device: str) -> Preferences:
+    rows = devices.rows(connection, [device])
+    return msgspec.convert(rows[0].preferences if rows else {}, Preferences)
+
+
+def _erase(connection: Connection, device: str, invited_to: list[str]) -> list[Event]:
+    events: list[Event] = [TokensRevoked(devices.remove_tokens(connection, device)), DeviceErased(device)]
+    for id in sorted({*invited_to, *questions.asked_by(connection, device), *answers.answered_by(connection, device)}):
+        question = questions.get(connection, id, lock=True)
+        if questions.askers(connection, id) == {device}:
+            questions.remove(connection, id)
+            events.append(QuestionRemoved(id))
+        else:
+            after = inviting.end(connection, take_back(connection, question, device), [device], "withdrawn")
+            shows = (after.answers, after.tally) != (question.answers, question.tally)
+            events.append(QuestionSaved(questions.save(connection, after, shows=shows)))
+    devices.erase(connection, device)
+    return events

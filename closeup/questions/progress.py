@@ -1,0 +1,29 @@
+"""How far a question has got: whether its answers are fresh, and whether they are enough."""
+
+from closeup.domain import Question
+from closeup.trust.verdict import verdict
+
+SURE = 0.85  # more than any one answer gives, and less than two that agree on site
+ENOUGH_TEXTS = 2  # free text cannot be counted, so a second witness is the only check on the first
+
+
+def fresh_until(question: Question) -> float | None:
+    return question.answers[0].created_at + question.fresh_s if question.answers else None
+
+
+def is_fresh(question: Question, now: float) -> bool:
+    return now < (fresh_until(question) or 0)
+
+
+def witnesses(question: Question) -> int:
+    """How many have answered on site, lately enough for whoever wanted to know last."""
+    since = question.wanted_at - question.fresh_s
+    return sum(1 for answer in question.answers if answer.basis and answer.created_at > since)
+
+
+def is_settled(question: Question) -> bool:
+    """Whether to stop asking. Time alone does not unsettle a question: that takes a new asker or a new answer."""
+    if not question.choices:
+        return witnesses(question) >= ENOUGH_TEXTS
+    found = verdict(question.answers, len(question.choices), question.fresh_s)
+    return found is not None and found.confidence >= SURE and witnesses(question) > 0

@@ -1,0 +1,83 @@
+"""A question as everyone may see it: nothing here identifies, locates or counts the people around it."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from closeup.domain import Kind, Question, Reach, Site
+from closeup.questions.progress import fresh_until, is_settled
+from closeup.trust.verdict import verdict
+
+Time = Annotated[datetime, Meta(tz=True)]
+
+
+class PlaceName(Struct, frozen=True):
+    id: str
+    name: str
+
+
+class PublicAnswer(Struct, frozen=True):
+    id: str
+    choice: int | None
+    text: str | None
+    created_at: Time
+    on_site: bool
+
+
+class PublicVerdict(Struct, frozen=True):
+    choice: int
+    confidence: float
+    as_of: Time
+
+
+class PublicQuestion(Struct, frozen=True):
+    id: str
+    version: int
+    state: Literal["open", "closed"]
+    reach: Reach
+    settled: bool
+    text: str
+    kind: Kind
+    choices: tuple[str, ...]
+    place: PlaceName | None
+    lat: float
+    lon: float
+    created_at: Time
+    expires_at: Time
+    fresh_until: Time | None
+    answers: list[PublicAnswer]
+    tally: tuple[int, ...]
+    verdict: PublicVerdict | None
+
+
+def moment(seconds: float) -> datetime:
+    return datetime.fromtimestamp(int(seconds), UTC)
+
+
+def place_name(site: Site) -> PlaceName | None:
+    return PlaceName(site.place_id, site.place_name) if site.place_id and site.place_name else None
+
+
+def public(question: Question) -> PublicQuestion:
+    found = verdict(question.answers, len(question.choices), question.fresh_s)
+    stale_at = fresh_until(question)
+    return PublicQuestion(
+        id=question.id,
+        version=question.version,
+        state="closed" if question.closed else "open",
+        reach=question.reach,
+        settled=is_settled(question),
+        text=question.text,
+        kind=question.kind,
+        choices=question.choices,
+        place=place_name(question.site),
+        lat=question.site.lat,
+        lon=question.site.lon,
+        created_at=moment(question.created_at),
+        expires_at=moment(question.expires_at),
+        fresh_until=moment(stale_at) if stale_at else None,
+        answers=[PublicAnswer(a.id, a.choice, a.text, moment(a.created_at), bool(a.basis)) for a in question.answers],
+        tally=question.tally,
+        verdict=PublicVerdict(found.choice, found.confidence, moment(found.as_of)) if found else None,
+    )

@@ -1,0 +1,144 @@
+"""Looks at each open question whenever it changes and every few seconds, and does what is due.
+
+A look reads memory only. It costs a transaction when there is someone to invite or something to change, and that
+transaction decides again from the database, so a look that is late or made twice does no harm.
+"""
+
+import asyncio
+import heapq
+import logging
+import time
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import msgspec
+from sqlalchemy import Connection
+
+from closeup import geo
+from closeup.bus import Bus, QuestionRemoved, QuestionSaved
+from closeup.devices.preferences import Preferences
+from closeup.domain import MINUTE, NotFound, Question, Unavailable
+from closeup.questions import inviting, routing
+from closeup.questions.board import Board, Posting
+from closeup.questions.leads import SIGHTINGS, Lead, find_leads, is_away
+from closeup.store import whereabouts
+from closeup.store.database import Database
+from closeup.store.whereabouts import CheckIn
+
+log = logging.getLogger(__name__)
+
+LOOK_EVERY_S = 4  # soon enough to catch someone who walks past
+LOOKS_AT_ONCE = 64  # a new question waits for one such round at most
+# Who cannot be asked is left out of the sightings for a while, to make room for those who can.
+UNAVAILABLE_REST_S = MINUTE
+CROWD_REST_S = 5 * MINUTE  # in a crowd, so is whoever has just been asked
+
+
+@dataclass
+class _Watch:
+    due: float = 0
+    passed_over: set[str] = field(default_factory=set)
+
+
+class Router:
+    def __init__(self, database: Database, bus: Bus, board: Board, presence: geo.Presence) -> None:
+        self._database, self._bus, self._board, self._presence = database, bus, board, presence
+        self._watches: dict[str, _Watch] = {}
+        self._agenda: list[tuple[float, str]] = []  # a heap, on the monotonic clock
+        self._changed = asyncio.Event()
+        board.watch(self._note)
+
+    async def run(self) -> None:
+        while True:
+            self._changed.clear()
+            if due := self._take_due():
+                try:
+                    await self.look_at(due, time.time())
+                except Unavailable:
+                    await asyncio.sleep(1)  # the database has logged why, and each question is due again soon
+                await asyncio.sleep(0)
+                continue
+            with suppress(TimeoutError):
+                async with asyncio.timeout(self._agenda[0][0] - time.monotonic() if self._agenda else None):
+                    await self._changed.wait()
+
+    async def look_at(self, due: list[Question], now: float) -> None:
+        wanting = {question.id: question for question in due if routing.shortfall(question, now) > 0}
+        leads = await self._leads(list(wanting.values()), now)
+        steps = (self._advance(question, leads.get(question.id, []), now) for question in due)
+        for error in await asyncio.gather(*steps, return_exceptions=True):
+            if error and not isinstance(error, Unavailable):
+                log.error("Routing a question failed", exc_info=error)
+
+    async def _leads(self, wanting: list[Question], now: float) -> dict[str, list[Lead]]:
+        sites = [question.site for question in wanting if question.site.place_id]
+
+        def declared(connection: Connection) -> tuple[dict[str | None, list[CheckIn]], dict[str | None, list[str]]]:
+            stays, regulars = defaultdict(list), defaultdict(list)
+            for stay in whereabouts.check_ins_at(connection, {site.venue for site in sites if site.venue}, now):
+                stays[stay.site.venue].append(stay)
+            for row in whereabouts.regulars_of(connection, {site.place_id for site in sites if site.place_id}):
+                if msgspec.convert(row.preferences, Preferences).is_usually_at(row.place_id, now):
+                    regulars[row.place_id].append(row.device)
+            return stays, regulars
+
+        stays, regulars = await self._database.read(declared) if sites else ({}, {})
+        return {
+            question.id: find_leads(
+                question.site,
+                self._presence,
+                stays.get(question.site.venue, ()),
+                regulars.get(question.site.place_id, ()),
+                now,
+                passing_over=self._watches.get(question.id, _Watch()).passed_over,
+            )
+            for question in wanting
+        }
+
+    async def _advance(self, question: Question, leads: list[Lead], now: float) -> None:
+        site, presence = question.site, self._presence
+        departed = [sent.device for sent in question.invitations if is_away(site, presence.position(sent.device, now))]
+        frequented = presence.frequented(site.lat, site.lon, now)
+        if question.is_open(now) and not (leads or departed) and question.reach == inviting.reach(question, frequented):
+            return
+        try:
+            outcome = await self._database.write(inviting.advance, question.id, leads, departed, frequented, now)
+        except NotFound:
+            self._bus.publish(QuestionRemoved(question.id))
+            return
+        self._bus.publish(QuestionSaved(outcome.question))
+        self._rest(outcome.unavailable, now + UNAVAILABLE_REST_S)
+        if watch := self._watches.get(question.id):
+            watch.passed_over.update(outcome.passed_over)
+        if len(leads) >= SIGHTINGS:
+            self._rest(outcome.invited, now + CROWD_REST_S)
+
+    def _rest(self, devices: Iterable[str], until: float) -> None:
+        for device in devices:
+            self._presence.rest(device, until)
+
+    def _note(self, before: Posting | None, after: Posting | None) -> None:
+        if after and not after.question.closed:
+            self._schedule(after.question.id, 0)
+            self._changed.set()
+        elif before:
+            self._watches.pop(before.question.id, None)
+
+    def _schedule(self, id: str, due: float) -> None:
+        watch = self._watches.get(id)
+        if watch is None or watch.due != due:
+            self._watches.setdefault(id, _Watch()).due = due
+            heapq.heappush(self._agenda, (due, id))
+
+    def _take_due(self) -> list[Question]:
+        clock, due = time.monotonic(), list[Question]()
+        while self._agenda and self._agenda[0][0] <= clock and len(due) < LOOKS_AT_ONCE:
+            when, id = heapq.heappop(self._agenda)
+            watch, posting = self._watches.get(id), self._board.get(id)
+            if watch and posting and watch.due == when:  # or else the entry has been superseded
+                due.append(posting.question)
+                left_s = posting.question.expires_at - time.time()
+                self._schedule(id, clock + (left_s if 0 < left_s < LOOK_EVERY_S else LOOK_EVERY_S))
+        return due

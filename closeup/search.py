@@ -1,0 +1,77 @@
+"""One query, through understanding, places and fresh answers."""
+
+from msgspec import Struct
+
+from closeup.domain import Kind, Point
+from closeup.places import Place, Places
+from closeup.questions.board import Board
+from closeup.questions.public import PublicQuestion
+from closeup.questions.sites import known_place, locate
+from closeup.understanding import Reading, Understanding, answer_form, fill, gist
+
+LONGEST_QUERY = 300
+PLACES_SHOWN = 5
+AROUND_M = 150  # places this near are offered for "here"
+AT_M = 25  # and the nearest stands in for it if the asker is this close to its edge
+
+
+class Wording(Struct, frozen=True):
+    template: str
+    text: str
+    kind: Kind
+    choices: tuple[str, ...]
+    ttl_minutes: int
+
+
+class Suggestion(Wording, frozen=True):
+    alternatives: list[Wording]
+
+
+class SearchResult(Struct, frozen=True):
+    query: str
+    live: bool
+    confidence: float
+    place_text: str | None
+    here: bool
+    suggestion: Suggestion | None
+    places: list[Place]
+    answered: list[PublicQuestion]
+
+
+class Search:
+    def __init__(self, understanding: Understanding, places: Places, board: Board) -> None:
+        self._understanding, self._places, self._board = understanding, places, board
+
+    async def run(self, query: str, now: float, near: Point | None = None, place_id: str | None = None) -> SearchResult:
+        """`place_id` is the place that the searcher picked, instead of the first one found."""
+        reading = await self._understanding.read(query)
+        places = self._find(reading, near)
+        if place_id:
+            picked = known_place(self._places, place_id)
+            places = [picked, *(place for place in places if place.id != place_id)]
+        place = places[0] if places else None
+        suggestion, answered = None, []
+        if reading.template:
+            name = place.name if place else reading.place_text
+            alternatives = [Wording(*_word(template, name)) for template in reading.alternatives]
+            suggestion = Suggestion(*_word(reading.template, name), alternatives)
+            if place or (reading.here and near):
+                spot, _ = locate(place, None if place else near)
+                answered = [posting.public for posting in self._board.answered(spot, gist(reading.template), now)]
+        return SearchResult(
+            query, reading.live, reading.confidence, reading.place_text, reading.here, suggestion, places, answered
+        )
+
+    def _find(self, reading: Reading, near: Point | None) -> list[Place]:
+        if reading.place_text:
+            return self._places.find(reading.place_text, near, PLACES_SHOWN)
+        if not (reading.live and reading.here and near):
+            return []
+        around = self._places.nearby(near, AROUND_M, PLACES_SHOWN)
+        at = [place for place in around if (place.distance or 0) <= place.extent_m + AT_M]
+        return [*at, *(place for place in around if place not in at)] if at else []
+
+
+def _word(template: str, place_name: str | None) -> tuple[str, str, Kind, tuple[str, ...], int]:
+    form = answer_form(template)
+    return template, fill(template, place_name), form.kind, form.choices, form.ttl_minutes

@@ -1,0 +1,88 @@
+"""Devices, their tokens, and service keys."""
+
+from collections.abc import Collection
+from typing import Any
+
+from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
+
+from closeup.domain import Conflict, NotFound, Unauthorized, new_id
+from closeup.store.database import upsert
+from closeup.store.tables import devices, service_keys, tokens, usual_places
+
+_EXISTS = select(devices.c.id).where(devices.c.id == bindparam("id"))
+_HOLDER = select(tokens.c.device, tokens.c.role).where(
+    tokens.c.digest == bindparam("digest"), tokens.c.expires_at.is_(None)
+)
+
+
+def ensure(connection: Connection, ids: Collection[str]) -> None:
+    if ids:
+        connection.execute(upsert(connection, devices).on_conflict_do_nothing(), [{"id": id} for id in ids])
+
+
+def require(connection: Connection, device: str) -> None:
+    """A request can pass the door just before its device is erased."""
+    if connection.scalar(_EXISTS, {"id": device}) is None:
+        raise Unauthorized("This device has been erased; make a new one with POST /v1/devices.")
+
+
+def rows(connection: Connection, ids: Collection[str]) -> list[Row[Any]]:
+    return list(connection.execute(select(devices).where(devices.c.id.in_(ids))))
+
+
+def erase(connection: Connection, device: str) -> None:
+    connection.execute(delete(devices).where(devices.c.id == device))
+
+
+def save_preferences(connection: Connection, device: str, preferences: object, usual: Collection[str]) -> None:
+    require(connection, device)
+    connection.execute(update(devices).where(devices.c.id == device).values(preferences=preferences))
+    connection.execute(delete(usual_places).where(usual_places.c.device == device))
+    if usual:
+        connection.execute(insert(usual_places), [{"device": device, "place_id": place} for place in usual])
+
+
+def add_token(connection: Connection, device: str, digest: str, role: str, expires_at: float | None = None) -> None:
+    connection.execute(insert(tokens), {"digest": digest, "device": device, "role": role, "expires_at": expires_at})
+
+
+def remove_tokens(connection: Connection, device: str, role: str | None = None) -> list[str]:
+    """Returns the digests of those removed."""
+    theirs = delete(tokens).where(tokens.c.device == device).returning(tokens.c.digest)
+    return list(connection.scalars(theirs.where(tokens.c.role == role) if role else theirs))
+
+
+def holder(connection: Connection, digest: str) -> Row[Any] | None:
+    """The device and role of a lasting token."""
+    return connection.execute(_HOLDER, {"digest": digest}).first()
+
+
+def redeem(connection: Connection, digest: str, now: float) -> str | None:
+    """Use up a one-time code, and return its device."""
+    unexpired = delete(tokens).where(tokens.c.digest == digest, tokens.c.expires_at > now)
+    return connection.scalar(unexpired.returning(tokens.c.device))
+
+
+def remove_expired_codes(connection: Connection, now: float) -> None:
+    connection.execute(delete(tokens).where(tokens.c.expires_at <= now))
+
+
+def add_key(connection: Connection, name: str, digest: str) -> None:
+    """A revoked key's name gets its old id back, and with it the same users."""
+    adding = upsert(connection, service_keys).values(id=new_id(), name=name, digest=digest)
+    reviving = adding.on_conflict_do_update(["name"], set_={"digest": digest}, where=service_keys.c.digest.is_(None))
+    if connection.scalar(reviving.returning(service_keys.c.id)) is None:
+        raise Conflict(f"There is already a key named {name!r}; revoke it first, or choose another name.")
+
+
+def revoke_key(connection: Connection, name: str) -> None:
+    if not connection.execute(update(service_keys).where(service_keys.c.name == name).values(digest=None)).rowcount:
+        raise NotFound(f"There is no key named {name!r}; `closeup keys list` shows them.")
+
+
+def key_names(connection: Connection) -> list[str]:
+    return sorted(connection.scalars(select(service_keys.c.name).where(service_keys.c.digest.is_not(None))))
+
+
+def key_id(connection: Connection, digest: str) -> str | None:
+    return connection.scalar(select(service_keys.c.id).where(service_keys.c.digest == digest))

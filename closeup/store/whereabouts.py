@@ -1,0 +1,56 @@
+"""What people say of where they are: check-ins, and the places where they usually are."""
+
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
+from msgspec.structs import asdict
+from sqlalchemy import Connection, Row, bindparam, delete, select
+
+from closeup.domain import Site
+from closeup.store import devices
+from closeup.store.database import upsert
+from closeup.store.tables import check_ins, usual_places
+from closeup.store.tables import devices as device_table
+
+_CURRENT = select(check_ins).where(check_ins.c.expires_at > bindparam("now"))
+_OF_DEVICE = _CURRENT.where(check_ins.c.device == bindparam("device"))
+
+
+class CheckIn(NamedTuple):
+    device: str
+    site: Site
+    created_at: float
+    expires_at: float
+
+
+def check_in(connection: Connection, stay: CheckIn) -> None:
+    devices.require(connection, stay.device)
+    row = stay._asdict() | {"site": asdict(stay.site), "venue": stay.site.venue}
+    connection.execute(upsert(connection, check_ins).values(row).on_conflict_do_update(["device"], set_=row))
+
+
+def check_out(connection: Connection, device: str) -> None:
+    connection.execute(delete(check_ins).where(check_ins.c.device == device))
+
+
+def check_in_of(connection: Connection, device: str, now: float) -> CheckIn | None:
+    row = connection.execute(_OF_DEVICE, {"device": device, "now": now}).first()
+    return _check_in(row) if row else None
+
+
+def check_ins_at(connection: Connection, venues: Collection[str], now: float) -> list[CheckIn]:
+    return [_check_in(row) for row in connection.execute(_CURRENT.where(check_ins.c.venue.in_(venues)), {"now": now})]
+
+
+def regulars_of(connection: Connection, place_ids: Collection[str]) -> list[Row[Any]]:
+    """The place, device and preferences of everyone who is usually at one of these places at some hour."""
+    regulars = select(usual_places.c.place_id, usual_places.c.device, device_table.c.preferences).join(device_table)
+    return list(connection.execute(regulars.where(usual_places.c.place_id.in_(place_ids))))
+
+
+def remove_expired(connection: Connection, now: float) -> int:
+    return connection.execute(delete(check_ins).where(check_ins.c.expires_at <= now)).rowcount
+
+
+def _check_in(row: Row[Any]) -> CheckIn:
+    return CheckIn(row.device, Site(**row.site), row.created_at, row.expires_at)
