@@ -16,6 +16,11 @@ PACKAGE = Path(__file__).parent
 SHIPPED_MODELS = PACKAGE / "_models" if (PACKAGE / "_models").is_dir() else PACKAGE.parent / "models"
 
 
+def model_folder(models: Path, name: str) -> Path:
+    """An operator's folder may hold only some of the models; the shipped ones stand in for the rest."""
+    return models / name if (models / name).is_dir() else SHIPPED_MODELS / name
+
+
 def _about(description: str, *, pattern: str | None = None, ge: int | None = None) -> Meta:
     return Meta(description=description, pattern=pattern, ge=ge)
 
@@ -34,6 +39,9 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, rename=lambda name: f"
     models: Annotated[Path, _about("A folder that `closeup train` wrote; by default the shipped models.")] = (
         SHIPPED_MODELS
     )
+    overpass_url: Annotated[
+        str, _about("The Overpass server that `closeup places fetch` asks.", pattern="^https?://")
+    ] = "https://overpass-api.de/api/interpreter"
     public_data: Annotated[Path | None, _about("The public data sets that training and benchmarks read.")] = None
     public_url: Annotated[
         str, _about("The address at which people reach the server, for links and QR codes.", pattern="^$|^https?://")

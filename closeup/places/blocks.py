@@ -1,0 +1,38 @@
+"""Squares of the map as index terms, so that a text query can prefer or require what is near.
+
+The map is cut into cells at several sizes. A block is two cells by two, and blocks overlap, so that every point is
+at least half a cell inside one of them. A place is indexed under all four blocks that hold it, and a query needs one.
+"""
+
+import math
+from functools import lru_cache
+
+METRES_PER_DEGREE = 111_195
+# Cells round the equator, for sides of 600 m, 2.4 km, 10 km, 40 km, 160 km and 1,250 km.
+CELLS = (1 << 16, 1 << 14, 1 << 12, 1 << 10, 1 << 8, 1 << 5)
+LEVELS = range(len(CELLS))
+
+
+def blocks_holding(lat: float, lon: float) -> str:
+    x, y = (lon + 180) / 360, (lat + 90) / 360
+    return " ".join([_blocks_of_cell(cells, int(x * cells), int(y * cells)) for cells in CELLS])
+
+
+def block_around(lat: float, lon: float, level: int) -> str:
+    cells = CELLS[level]
+    return _block(cells, math.floor((lon + 180) / 360 * cells - 0.5), math.floor((lat + 90) / 360 * cells - 0.5))
+
+
+def reach_m(lat: float, level: int) -> float:
+    """The distance from a point within which everything lies in the block around it."""
+    half_cell = 180 / CELLS[level]
+    return half_cell * METRES_PER_DEGREE * math.cos(math.radians(min(abs(lat) + half_cell, 90)))
+
+
+@lru_cache(maxsize=1 << 12)
+def _blocks_of_cell(cells: int, x: int, y: int) -> str:
+    return f"{_block(cells, x, y)} {_block(cells, x - 1, y)} {_block(cells, x, y - 1)} {_block(cells, x - 1, y - 1)}"
+
+
+def _block(cells: int, x: int, y: int) -> str:
+    return str(((y + 2) * cells + x % cells) * 32 + cells.bit_length())

@@ -1,0 +1,192 @@
+"""The places that a server knows: an index of the sources, with a small one of the operator's edits laid over it."""
+
+import asyncio
+import logging
+import secrets
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+from sqlalchemy import Connection
+
+from closeup.domain import MINUTE, Box, Conflict, Invalid, NotFound, Point
+from closeup.geo import distance_m
+from closeup.places.build import OTHER
+from closeup.places.finder import Search
+from closeup.places.index import Entry, Index, decode_place
+from closeup.places.kinds import kind_of
+from closeup.places.place import Place
+from closeup.places.readers.values import MOST_CHARACTERS, tidy
+from closeup.places.reading import Reading
+from closeup.places.shelf import Shelf
+from closeup.store import places as store
+from closeup.store.database import Database
+from closeup.store.places import Edit, Record, Source
+
+log = logging.getLogger(__name__)
+
+RETRY_S = MINUTE  # after a failed rebuild, which would otherwise take a core for as long as the disk stays full
+
+
+class Layer(NamedTuple):
+    index: Index
+    hidden: frozenset[int] = frozenset()  # the rows that an edit replaces or removes
+
+
+class Places:
+    """Look-ups are synchronous and touch no database."""
+
+    def __init__(self, database: Database, shelf: Shelf, sources: list[Source], index: Index) -> None:
+        self._database, self._shelf, self._sources = database, shelf, sources
+        self._layers = [Layer(index)]
+        self._edited: dict[int, str] = {}  # the edit that stands in for a hidden row
+        self._edits_version = 0
+        self._editing = asyncio.Lock()
+        self._switching: asyncio.Task[None] | None = None
+        self._failed_at = -RETRY_S
+        self.bounds: Box | None = index.atlas.bounds()
+
+    @classmethod
+    async def open(cls, database: Database, data_folder: Path) -> "Places":
+        shelf = Shelf(database, data_folder)
+        while True:
+            sources = await database.read(store.list_sources)
+            try:
+                places = cls(database, shelf, sources, await shelf.index_of(sources))
+            except Conflict:
+                continue  # an import finished meanwhile
+            await places._lay_edits()
+            return places
+
+    @property
+    def count(self) -> int:
+        return sum(index.count - len(hidden) for index, hidden in self._layers)
+
+    @property
+    def attributions(self) -> list[str]:
+        return list(dict.fromkeys(source.attribution for source in self._sources if source.attribution))
+
+    async def refresh(self) -> None:
+        """Take up what other processes have changed. A long rebuild goes on behind, while the old index serves."""
+        sources, edits_version = await self._database.read(_state)
+        if edits_version != self._edits_version:
+            await self._lay_edits()
+        idle = self._switching is None or self._switching.done()
+        if sources != self._sources and idle and time.monotonic() - self._failed_at >= RETRY_S:
+            self._switching = asyncio.create_task(self._switch(sources))
+            await asyncio.wait([self._switching], timeout=1)
+
+    def find(self, query: str, near: Point | None = None, limit: int = 10) -> list[Place]:
+        """The places that a name or a kind may mean, best first."""
+        reading = Reading(query, [index.vocabulary for index, _ in self._layers])
+        if not reading.terms:
+            return []
+        found = [each for index, hidden in self._layers for each in Search(index, hidden, reading, near, limit).run()]
+        found.sort(key=lambda each: -each[0])
+        return [_place(entry, near) for _, _, entry in found[:limit]]
+
+    def nearby(self, near: Point, radius_m: float, limit: int) -> list[Place]:
+        """Nearest first."""
+        found = self._gather(lambda index, spare: index.atlas.nearest(near, radius_m, limit + spare))
+        found.sort(key=lambda entry: distance_m(entry.lat, entry.lon, *near))
+        return [_place(entry, near) for entry in found[:limit]]
+
+    def within(self, box: Box, limit: int) -> list[Place]:
+        """Prominent places, spread over a box."""
+        return [
+            _place(entry) for entry in self._gather(lambda index, spare: index.atlas.within(box, limit + spare))[:limit]
+        ]
+
+    def prominent(self, limit: int) -> list[Place]:
+        """Well-known places that are one of a kind."""
+        found = self._gather(lambda index, spare: index.prominent[: limit + spare])
+        return [_place(entry) for entry in sorted(found, key=lambda entry: -entry.prominence)[:limit]]
+
+    def get(self, place_id: str) -> Place | None:
+        place_id = self._edited.get(self._layers[0].index.row_of(place_id), place_id)  # type: ignore[arg-type]
+        for index, hidden in self._layers:
+            if (row := index.row_of(place_id)) is not None and row not in hidden:
+                return _place(index.entry(row))
+        return None
+
+    async def save(
+        self, place_id: str | None, *, name: str, lat: float, lon: float, category: str = "", address: str = ""
+    ) -> Place:
+        """Add a place, or correct one so that later imports leave the correction alone."""
+        if not tidy(name) or max(map(len, (name, category, address))) > MOST_CHARACTERS:
+            raise Invalid(f"A place needs a name, and no text longer than {MOST_CHARACTERS} characters.")
+        if not (abs(lat) <= 90 and abs(lon) <= 180):
+            raise Invalid("A place needs a lat from -90 to 90 and a lon from -180 to 180.")
+        place_id = self._existing(place_id).id if place_id else secrets.token_hex(8)
+        await self._database.write(store.save_edit, Edit(place_id, tidy(name), lat, lon, tidy(category), tidy(address)))
+        await self._lay_edits()
+        return self._existing(place_id)
+
+    async def remove(self, place_id: str) -> None:
+        """Take a place away, and keep it away when its source is imported again."""
+        place = self._existing(place_id)
+        edit = Edit(place.id, place.name, place.lat, place.lon, place.category, place.address, removed=True)
+        await self._database.write(store.save_edit, edit)
+        await self._lay_edits()
+
+    def _existing(self, place_id: str) -> Place:
+        if place := self.get(place_id):
+            return place
+        raise NotFound("No place has this id; search for the place again.")
+
+    def _gather(self, rows_of: Callable[[Index, int], list[int]]) -> list[Entry]:
+        layers = reversed(self._layers)
+        return [
+            index.entry(row) for index, hidden in layers for row in rows_of(index, len(hidden)) if row not in hidden
+        ]
+
+    async def _switch(self, sources: list[Source]) -> None:
+        try:
+            await self._lay_edits(await self._shelf.index_of(sources))
+            self._sources = sources
+        except Conflict:
+            pass  # overtaken by a newer import, which the next refresh sees
+        except Exception:
+            log.exception("The new places cannot be loaded; the earlier ones stay in use.")
+            self._failed_at = time.monotonic()
+
+    async def _lay_edits(self, fresh: Index | None = None) -> None:
+        async with self._editing:
+            index = fresh or self._layers[0].index
+            version, edits = await self._database.read(_edits)
+            rows = {edit.id: index.row_of(edit.id) for edit in edits}
+            edited = {row: place_id for place_id, row in rows.items() if row is not None}
+            layers = [Layer(index, frozenset(edited))]
+            if records := [_record(edit, index, rows[edit.id]) for edit in edits if not edit.removed]:
+                layers.append(Layer(await self._shelf.passing_index(records)))
+            self._layers, self._edited, self._edits_version = layers, edited, version
+            self.bounds = index.atlas.bounds() or layers[-1].index.atlas.bounds()
+
+
+def _state(connection: Connection) -> tuple[list[Source], int]:
+    return store.list_sources(connection), store.edits_version(connection)
+
+
+def _edits(connection: Connection) -> tuple[int, list[Edit]]:
+    return store.edits_version(connection), store.list_edits(connection)
+
+
+def _record(edit: Edit, index: Index, row: int | None) -> Record:
+    """An edit, with what the source knows beyond it."""
+    record = Record(edit.name, edit.lat, edit.lon, edit.category, edit.address, id=edit.id)
+    if row is not None:
+        entry = index.entry(row)
+        was = _place(entry)
+        record.building, record.floor = was.building or "", was.floor or ""
+        record.extent_m = was.extent_m if was.extent_m != kind_of(was.category).extent_m else 0
+        record.other_names = "\n".join(" ".join(name.terms) for name in entry.names if name.standing == OTHER)
+    return record
+
+
+def _place(entry: Entry, near: Point | None = None) -> Place:
+    place = decode_place(entry.place)
+    if near is None:
+        return place
+    return msgspec.structs.replace(place, distance=round(distance_m(entry.lat, entry.lon, *near), 1))

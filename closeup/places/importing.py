@@ -1,0 +1,120 @@
+"""Bringing sources in and taking them away: all or nothing, and never holding the database for long."""
+
+import asyncio
+import secrets
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from itertools import chain, islice
+from pathlib import Path
+
+from closeup.domain import DAY, Invalid, NotFound, Unavailable
+from closeup.places.readers.files import read_file
+from closeup.places.readers.findings import CLOSED, Finding, Layout
+from closeup.places.readers.values import tidy
+from closeup.places.revision import Report, Revision
+from closeup.places.shelf import BATCH, Shelf, stored_records
+from closeup.store import places as store
+from closeup.store.database import Database
+from closeup.store.places import Source
+
+PACKED = (".gz", ".bz2", ".xz", ".zip")
+ABANDONED_S = DAY  # an unfinished source untouched for this long belongs to an import that was killed
+
+Progress = Callable[[int], object]
+
+
+async def import_files(
+    database: Database,
+    data_folder: Path,
+    files: Sequence[Path],
+    layout: Layout | None = None,
+    *,
+    source: str | None = None,
+    attribution: str | None = None,
+    replace: bool = False,
+    progress: Progress | None = None,
+) -> list[Report]:
+    """Add and update places. A file is a source under its own name, unless `source` names one for them all."""
+    findings: dict[str, Iterable[Finding]] = {}
+    for file in files:
+        name = tidy(source or (file.stem if file.suffix.lower() in PACKED else file.name))
+        findings[name] = chain(findings.get(name, ()), read_file(file, layout or Layout()))
+    return await import_sources(
+        database, data_folder, findings, attribution=attribution, replace=replace, progress=progress
+    )
+
+
+async def import_sources(
+    database: Database,
+    data_folder: Path,
+    findings: Mapping[str, Iterable[Finding]],
+    *,
+    attribution: str | None = None,
+    replace: bool = False,
+    progress: Progress | None = None,
+) -> list[Report]:
+    """With `replace`, what a source had before and has no longer is dropped. `progress` is told of each batch."""
+    before = {source.name: source for source in await database.read(store.list_sources)}
+    ids, after, reports = [secrets.randbits(63) for _ in findings], dict(before), []
+    try:
+        for source_id, (name, found) in zip(ids, findings.items(), strict=True):
+            revision, old = Revision(name), before.get(name)
+            if old:
+                async for batch in stored_records(database, old):
+                    revision.recall(batch)
+            count = await _write(database, source_id, revision.apply(found, replace=replace), progress)
+            reports.append(_checked(revision.report))
+            credit = " · ".join(revision.report.credits) or (old.attribution if old else "")
+            credit, now = credit if attribution is None else tidy(attribution), time.time()
+            after[name] = Source(source_id, name, credit, count, old.created_at if old else now, now)
+        await _switch(database, data_folder, list(before.values()), list(after.values()))
+    finally:
+        with suppress(Unavailable):  # what is left over is invisible, and a later import clears it away
+            await database.write(store.abandon_sources, ids)
+            await _sweep(database)
+    return reports
+
+
+async def remove_source(database: Database, data_folder: Path, name: str) -> Source:
+    before = await database.read(store.list_sources)
+    if not (found := next((source for source in before if source.name == name), None)):
+        raise NotFound(f"There is no source called {name!r}; `closeup places list` shows their names.")
+    await _switch(database, data_folder, before, [source for source in before if source is not found])
+    await _sweep(database)
+    return found
+
+
+async def _write(database: Database, source_id: int, records: Iterable[store.Record], progress: Progress | None) -> int:
+    await database.write(store.begin_source, source_id, time.time())
+    count, rest = 0, iter(records)
+    while batch := await asyncio.to_thread(list, islice(rest, BATCH)):
+        await database.write(store.add_records, source_id, count, batch, time.time())
+        count += len(batch)
+        if progress:
+            progress(len(batch))
+    return count
+
+
+def _checked(report: Report) -> Report:
+    if not (report.added or report.updated or report.unchanged or report.skipped[CLOSED]):
+        why = f" (skipped: {'; '.join(report.reasons())})" if report.skipped else ""
+        raise Invalid(f"{report.source} has no usable places{why}; each needs a name and a position.")
+    return report
+
+
+async def _switch(database: Database, data_folder: Path, before: list[Source], after: list[Source]) -> None:
+    """The index is built first, so that a server which sees the change has only to open it."""
+    shelf = Shelf(database, data_folder)
+    await shelf.prepare(after)
+    retired, published = [each for each in before if each not in after], [each for each in after if each not in before]
+    await database.write(store.switch_sources, retired, published)
+    await asyncio.to_thread(shelf.tidy, after)
+
+
+async def _sweep(database: Database) -> None:
+    began = time.monotonic()
+    while await database.write(store.sweep, time.time() - ABANDONED_S, BATCH):
+        # SQLite keeps no queue for its lock, so a server gets its turn only if the lock is often free.
+        await asyncio.sleep(time.monotonic() - began)
+        began = time.monotonic()

@@ -1,0 +1,154 @@
+"""An index on disk: Tantivy for words, flat arrays for everything else. It is written once and then only mapped."""
+
+import zlib
+from collections.abc import Iterable, Sequence
+from hashlib import blake2b
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+import tantivy
+from numpy.typing import NDArray
+from tantivy import Occur, Query
+
+from closeup.domain import Point
+from closeup.geo import distance_m
+from closeup.places import blocks
+from closeup.places.atlas import Atlas
+from closeup.places.place import Place
+from closeup.places.vocabulary import Vocabulary
+
+LAYOUT = 1  # raised whenever the same records would give another index, so that old ones are rebuilt
+CHECKSUMS = "checksums.json"
+FETCHED_WHOLE = 128  # matches that are cheaper to fetch and measure than to narrow down block by block
+MOST_FETCHED = 4096
+
+
+class Name(msgspec.Struct, array_like=True, gc=False):
+    """One way to call a place."""
+
+    terms: tuple[str, ...]
+    letters: str  # the terms run together
+    weight: float  # of all its terms
+    standing: float  # 1 for the name itself, less for a shortened or another one
+
+
+class Entry(msgspec.Struct, array_like=True, gc=False):
+    """What ranking needs of a place. The rest is decoded only for the winners."""
+
+    lat: float
+    lon: float
+    prominence: float
+    names: tuple[Name, ...]
+    kind: str  # terms between spaces, as is `address`
+    address: str
+    place: msgspec.Raw
+
+
+_decode_entry = msgspec.msgpack.Decoder(Entry).decode
+decode_place = msgspec.msgpack.Decoder(Place).decode
+
+
+def _schema() -> tantivy.Schema:
+    builder = tantivy.SchemaBuilder()
+    builder.add_text_field("name", tokenizer_name="whitespace", index_option="freq")
+    for field in ("about", "mark"):  # address and category; blocks, initials and kinds
+        builder.add_text_field(field, tokenizer_name="whitespace", index_option="basic")
+    builder.add_integer_field("row", fast=True)
+    builder.add_float_field("prominence", fast=True)
+    return builder.build()
+
+
+SCHEMA = _schema()
+
+
+def named(term: str) -> Query:
+    return Query.term_query(SCHEMA, "name", term, "freq")
+
+
+def described(term: str) -> Query:
+    return Query.term_query(SCHEMA, "about", term, "basic")
+
+
+def marked(mark: str) -> Query:
+    return Query.term_query(SCHEMA, "mark", mark, "basic")
+
+
+def any_of(queries: Iterable[Query]) -> Query:
+    return Query.boolean_query([(Occur.Should, query) for query in queries])
+
+
+def all_of(queries: Iterable[Query]) -> Query:
+    return Query.boolean_query([(Occur.Must, query) for query in queries])
+
+
+def id_number(place_id: str) -> int:
+    return int.from_bytes(blake2b(place_id.encode(errors="replace"), digest_size=8).digest(), signed=True)
+
+
+def checksums(folder: Path) -> bytes:
+    sums = {}
+    for file in sorted(folder.iterdir()):
+        if file.name != CHECKSUMS and not file.name.startswith("."):
+            with file.open("rb") as stream:
+                sums[file.name] = 0
+                while chunk := stream.read(1 << 22):
+                    sums[file.name] = zlib.crc32(chunk, sums[file.name])
+    return msgspec.json.encode(sums)
+
+
+class Index:
+    def __init__(self, folder: Path) -> None:
+        """Raises OSError where the folder is missing or is not as it was written."""
+        if (folder / CHECKSUMS).read_bytes() != checksums(folder):
+            raise OSError(f"{folder} is damaged")
+
+        def array(name: str) -> NDArray[Any]:
+            return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
+
+        self._entries, self._offsets = array("entries").data, array("offsets").data
+        self._ids, self._id_rows = array("ids"), array("id_rows")
+        self.count = len(self._offsets) - 1
+        self.prominent: list[int] = array("prominent").tolist()
+        self.atlas = Atlas(array("lats"), array("lons"), array("ranks"))
+        self.vocabulary = Vocabulary.load(folder / "vocabulary")
+        words = tantivy.Index.open(str(folder))
+        words.config_reader("manual")
+        self._searcher = words.searcher()
+
+    def entry(self, row: int) -> Entry:
+        return _decode_entry(self._entries[self._offsets[row] : self._offsets[row + 1]])
+
+    def row_of(self, place_id: str) -> int | None:
+        """The place that a record went into, whether or not it lent its id."""
+        number = id_number(place_id)
+        at = self._ids.searchsorted(number)
+        return int(self._id_rows[at]) if at < len(self._ids) and self._ids[at] == number else None
+
+    def best(self, query: Query, limit: int) -> list[int]:
+        """The best matches by BM25."""
+        return self._rows(self._searcher.search(query, limit, False).hits)
+
+    def foremost(self, query: Query, limit: int) -> list[int]:
+        """The most prominent matches."""
+        return self._rows(self._searcher.search(query, limit, False, "prominence").hits)
+
+    def nearest(self, query: Query, near: Point, limit: int, at_most: int) -> list[int]:
+        """The matches nearest a point, given that there are `at_most` so many in all."""
+        for level in blocks.LEVELS if at_most > FETCHED_WHOLE else ():
+            rows = self._all(all_of([query, marked(blocks.block_around(*near, level))]))
+            if found := rows and self.atlas.by_distance(np.array(rows), near, limit):
+                first = self.entry(found[0])
+                certain = distance_m(first.lat, first.lon, *near) <= blocks.reach_m(near.lat, level)
+                if certain and len(found) == limit:
+                    return found
+        return self.atlas.by_distance(np.array(self._all(query), np.int64), near, limit)
+
+    def _all(self, query: Query) -> list[int]:
+        # Tantivy sets aside room for the limit, so a large one is slow even where little matches.
+        rows = self.best(query, FETCHED_WHOLE + 1)
+        return rows if len(rows) <= FETCHED_WHOLE else self.best(query, MOST_FETCHED)
+
+    def _rows(self, hits: Sequence[tuple[object, tantivy.DocAddress]]) -> list[int]:
+        return self._searcher.fast_field_values("row", [address for _, address in hits])  # type: ignore[return-value]

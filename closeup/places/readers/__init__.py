@@ -1,0 +1,1 @@
+"""Readers of place files. A file is known by its content, whatever it is called."""

@@ -1,0 +1,190 @@
+"""OpenStreetMap: which elements are places, and where they are. Elements have the form that Overpass gives them."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import shapely
+
+from closeup.domain import Invalid
+from closeup.places.readers.findings import CLOSED, NO_POSITION, OPENSTREETMAP, Credit, Finding, Skipped, need
+from closeup.places.readers.rows import address_of
+from closeup.places.readers.shapes import Spot, spot_of
+from closeup.places.readers.values import text_of
+from closeup.store.places import Record
+
+Element = dict[str, Any]
+Corner = tuple[float, float]  # longitude, latitude
+
+# The keys that make a named element a place, most telling first, with the values that do; none means any.
+PLACE_TAGS: dict[str, tuple[str, ...]] = {
+    "aeroway": ("aerodrome", "terminal", "gate", "heliport"),
+    "railway": ("station", "halt", "tram_stop"),
+    "amenity": (),
+    "shop": (),
+    "tourism": (),
+    "leisure": (),
+    "healthcare": (),
+    "historic": (),
+    "office": (),
+    "craft": (),
+    "highway": ("bus_stop", "services", "rest_area"),
+    "public_transport": (),
+    "natural": ("beach", "peak"),
+    "place": ("square",),
+    "barrier": ("border_control",),
+    "indoor": ("room", "area"),
+    "building": (),
+}
+ADDRESS_TAGS = {
+    "address": "addr:full",
+    "number": "addr:housenumber",
+    "street": "addr:street",
+    "district": "addr:suburb",
+    "town": "addr:city",
+    "postcode": "addr:postcode",
+}
+_OTHER_NAME = re.compile(
+    r"(?:(?:alt|short|official|old|loc|int|nat|reg)_name|name|brand)(?::[a-z]{2,3}(?:[-_]\w+)?)?|iata"
+)
+_FORMER = re.compile("(?:disused|abandoned|was|demolished|closed|removed):(?:amenity|shop|tourism|leisure|railway)")
+MANY_LANGUAGES = 10  # a place translated this often is known abroad
+
+
+def category_of(tags: dict[str, str]) -> str:
+    """Empty for what is not a place: a street, a bus route, a boundary."""
+    if tags.get("type") not in ("route", "route_master", "network"):
+        for key, wanted in PLACE_TAGS.items():
+            if (value := tags.get(key, "no")) != "no" and (not wanted or value in wanted):
+                return f"{key}={value}"
+    return ""
+
+
+def read_elements(elements: Callable[[], Iterable[Element]]) -> Iterator[Finding]:
+    """Overpass lists a way's nodes before or after it, so the elements are gone through twice."""
+    outlines = Outlines()
+    try:
+        for element in elements():
+            if element["type"] == "node" and "lat" in element:
+                outlines.nodes[element["id"]] = _corner(element)
+            elif element["type"] == "way" and "nodes" in element:
+                outlines.ways[element["id"]] = element["nodes"]
+        yield from _findings(elements(), outlines)
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        raise Invalid(f"an element is not as Overpass writes it ({error!r}); export the file again.") from None
+
+
+def read_osm(path: Path, encoding: str) -> Iterator[Finding]:
+    """PBF or XML. Passes from relations down to nodes keep only the outlines of places in memory."""
+    need("osmium", "Reading OpenStreetMap's PBF and XML")
+    import osmium
+    from osmium.filter import IdFilter, KeyFilter
+    from osmium.osm import NODE, RELATION, WAY
+
+    def scan(kind: Any, *filters: Any) -> Iterator[Any]:
+        processor = osmium.FileProcessor(osmium.io.File(str(path), encoding), kind)
+        for each in filters:
+            processor.with_filter(each)
+        return iter(processor)
+
+    def having(kind: Any, ids: set[int]) -> Iterator[Any]:
+        # An editor numbers what is not yet uploaded below zero, which the filter cannot hold.
+        quick = [IdFilter(ids)] if min(ids, default=0) >= 0 else []
+        return (each for each in (scan(kind, *quick) if ids else ()) if each.id in ids)
+
+    def places(kind: Any) -> Iterator[Element]:
+        for each in scan(kind, KeyFilter("name", "brand"), KeyFilter(*PLACE_TAGS)):
+            if each.visible and category_of(tags := dict(each.tags)):
+                yield _element(each) | {"id": each.id, "tags": tags}
+
+    try:
+        outlines, shapes = Outlines(), [*places(WAY), *places(RELATION)]
+        members = [(each["type"], each["ref"]) for shape in shapes for each in shape.get("members", ())]
+        for way in having(WAY, {ref for kind, ref in members if kind == "way"}):
+            outlines.ways[way.id] = [node.ref for node in way.nodes]
+        lines = [*outlines.ways.values(), *(shape.get("nodes", ()) for shape in shapes)]
+        for node in having(
+            NODE, {ref for line in lines for ref in line} | {ref for kind, ref in members if kind == "node"}
+        ):
+            if node.location.valid():
+                outlines.nodes[node.id] = node.lon, node.lat
+        yield from _findings(chain(places(NODE), shapes), outlines)
+    except (RuntimeError, ValueError, osmium.InvalidLocationError) as error:
+        raise Invalid(f"it cannot be read as OpenStreetMap data ({error}); download it again.") from None
+
+
+def _element(each: Any) -> Element:
+    if each.is_node():
+        return {"type": "node"} | ({"lat": each.lat, "lon": each.lon} if each.location.valid() else {})
+    if each.is_way():
+        return {"type": "way", "nodes": [node.ref for node in each.nodes]}
+    kinds = {"n": "node", "w": "way", "r": "relation"}
+    return {"type": "relation", "members": [{"type": kinds[member.type], "ref": member.ref} for member in each.members]}
+
+
+class Outlines:
+    def __init__(self) -> None:
+        self.nodes: dict[int, Corner] = {}
+        self.ways: dict[int, list[int]] = {}
+
+    def spot(self, element: Element) -> Spot | None:
+        paths = [path for part in element.get("members", [element]) if (path := self._path(part))]
+        if len(paths) == 1 and len(paths[0]) == 1:
+            return Spot(*paths[0][0][::-1])
+        if lines := [shapely.LineString(path) for path in paths if len(path) > 1]:
+            area = shapely.build_area(shapely.MultiLineString(lines))
+            return spot_of(shapely.MultiLineString(lines) if area.is_empty else area)
+        if paths:
+            return spot_of(shapely.MultiPoint([path[0] for path in paths]))
+        if box := element.get("bounds"):
+            return spot_of(shapely.box(*(float(box[side]) for side in ("minlon", "minlat", "maxlon", "maxlat"))))
+        return Spot(*_corner(element["center"])[::-1]) if "center" in element else None
+
+    def _path(self, part: Element) -> list[Corner]:
+        """Whatever corners are known: an extract cuts off what lies outside it."""
+        if "lat" in part or "geometry" in part:
+            return [_corner(corner) for corner in part.get("geometry", [part]) if corner]
+        refs = [part.get("ref")] if part["type"] == "node" else part.get("nodes", [])
+        if part["type"] == "way" and "ref" in part:
+            refs = self.ways.get(part["ref"], [])
+        return [self.nodes[ref] for ref in refs if ref in self.nodes]
+
+
+def _corner(point: Element) -> Corner:
+    return float(point["lon"]), float(point["lat"])
+
+
+def _findings(elements: Iterable[Element], outlines: Outlines) -> Iterator[Finding]:
+    yield Credit(OPENSTREETMAP)
+    for element in elements:
+        tags = element.get("tags", {})
+        if (name := text_of(tags.get("name") or tags.get("brand"))) and (category := category_of(tags)):
+            key, spot = f"{element['type']}/{element['id']}", outlines.spot(element)
+            if spot is None or not (abs(spot.lat) <= 90 and abs(spot.lon) <= 180):
+                yield Skipped(NO_POSITION, key)
+                continue
+            record = _record(name, text_of(category), key, spot, {tag: text_of(value) for tag, value in tags.items()})
+            yield Skipped(CLOSED, key, record) if _closed(tags, category) else record
+
+
+def _closed(tags: dict[str, str], category: str) -> bool:
+    if category.startswith("building=") and any(map(_FORMER.fullmatch, tags)):
+        return True  # all that is left of a shop is its name on the building
+    unused = "yes" in (tags.get("disused"), tags.get("abandoned")) and not category.startswith(("historic", "tourism"))
+    return unused or category.endswith(("=vacant", "=construction")) or tags.get("opening_hours") == "closed"
+
+
+def _record(name: str, category: str, key: str, spot: Spot, tags: dict[str, str]) -> Record:
+    # Translations last, since only so many names are indexed; English first among them.
+    naming = sorted(filter(_OTHER_NAME.fullmatch, tags), key=lambda tag: (":" in tag, not tag.endswith(":en")))
+    others = dict.fromkeys(other.strip() for tag in naming for other in tags[tag].split(";"))
+    others.pop(name, None)
+    fame = 0.6 * ("wikipedia" in tags or "wikidata" in tags) + 0.4 * min(len(others) / MANY_LANGUAGES, 1)
+    address = address_of({part: tags[tag] for part, tag in ADDRESS_TAGS.items() if tag in tags})
+    building, floor = tags.get("addr:housename", ""), tags.get("addr:floor") or tags.get("level", "")
+    building = "" if building == name else building
+    return Record(
+        name, spot.lat, spot.lon, category, address, "\n".join(others), building, floor, spot.extent_m, fame, key=key
+    )

@@ -1,0 +1,82 @@
+"""Text and numbers as people write them in cells."""
+
+import math
+import re
+import unicodedata
+
+MOST_CHARACTERS = 300  # of a name, a category or an address
+NOTHING = frozenset({"null", "NULL", "NIL", "None", "NaN", "nan", "N/A", "n/a", "NA", "#N/A", "-", "\\N"})
+
+# Controls, the marks that reverse the text around a name, and what no database will store.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
+_NUMBER = r"\d+(?:[.,]\d+)?"
+_SEXAGESIMAL = re.compile(
+    rf"([NSEW+-]?)\s*({_NUMBER})\s*[°º:d]?\s*(?:(?<![\d.,])({_NUMBER})\s*['′’:]?\s*"
+    rf"(?:(?<![\d.,])({_NUMBER})\s*(?:[\"″”]|''|′′)?)?)?\s*([NSEW]?)",
+    re.IGNORECASE,
+)
+_GROUPED = re.compile(r"[+-]?\d{1,3}([ ,.'’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
+LONGEST_NUMBER = 40
+
+
+def tidy(text: str) -> str:
+    """One line of plain text."""
+    if not text.isprintable():
+        text = _UNPRINTABLE.sub(" ", text)
+    return " ".join((text if text.isascii() else unicodedata.normalize("NFC", text)).split())
+
+
+def text_of(value: object) -> str:
+    """A cell as text: the first of a list, a whole number without its decimals, and nothing for a placeholder."""
+    if isinstance(value, str):
+        return "" if not value or (text := tidy(value)) in NOTHING else text
+    if isinstance(value, list):
+        return next(filter(None, map(text_of, value)), "")
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return "" if value is None or isinstance(value, bytes | dict) else text_of(str(value))
+
+
+def degrees(value: object) -> float | None:
+    """A latitude or longitude, or None where the value is not one number.
+
+    >>> degrees("48,25"), degrees("1°30'36\\"S"), degrees("W 0.5"), degrees("north")
+    (48.25, -1.51, -0.5, None)
+    """
+    try:
+        number = float(value)  # type: ignore[arg-type]
+    except (TypeError, ValueError, OverflowError):
+        if not (parts := _SEXAGESIMAL.fullmatch(_numeral(value))):
+            return None
+        before, *amounts, after = parts.groups("")
+        whole, minutes, seconds = (float(amount.replace(",", ".") or 0) for amount in amounts)
+        if max(minutes, seconds) >= 60:
+            return None
+        return (whole + minutes / 60 + seconds / 3600) * (-1 if set((before + after).upper()) & set("-SW") else 1)
+    return number if math.isfinite(number) and not isinstance(value, bool) else None
+
+
+def projected(value: object) -> float | None:
+    """An easting or northing, whose thousands may be grouped. "30,314" could be either of two numbers, so is None."""
+    numeral = _numeral(value)
+    if (grouped := _GROUPED.fullmatch(numeral)) and not re.fullmatch(r"[+-]?\d+\.\d+", numeral):
+        return None if re.fullmatch(r"[+-]?\d+,\d+", numeral) else degrees(numeral.replace(grouped[1], ""))
+    return degrees(value)
+
+
+def _numeral(value: object) -> str:
+    # A spreadsheet marks a number kept as text with an apostrophe, or writes it as ="1.5".
+    text = re.sub(r"""^'|^="(.*)"$""", r"\1", text_of(value)).replace("−", "-").replace("–", "-")
+    return text if len(text) <= LONGEST_NUMBER else ""
+
+
+def halves(text: str) -> list[str]:
+    """The two numbers of a position written in one cell, or none.
+
+    >>> halves("(1.28, 103.84)"), halves("48,1; 11,5"), halves("1°N 103°E")
+    (['1.28', '103.84'], ['48,1', '11,5'], ['1°N', '103°E'])
+    """
+    for parting in (r"\s*[;/|]\s*", r",\s+", ",", r"(?<=[NS])\s+", r"\s+"):
+        if len(parts := re.split(parting, text.strip("()[] "))) == 2:
+            return parts
+    return []

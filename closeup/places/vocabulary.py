@@ -1,0 +1,92 @@
+"""Every term of an index: how telling it is, and which terms a mistyped or unfinished word may stand for."""
+
+import math
+from bisect import bisect_left
+from pathlib import Path
+
+import msgspec
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import extract
+
+from closeup.places.kinds import KIND_TERMS
+from closeup.places.words import SPELLINGS
+
+# A campus has too few names to show that "hall" says less than "Zebra". Weighing as if there were this many more
+# keeps the rare terms of a small index as telling as those of a large one.
+UNSEEN_PLACES = 2000
+KIND_SHARE = 0.6  # of its weight by rarity, for a word such as "restaurant" that people add and drop at will
+ONE_SLIP_FROM, TWO_SLIPS_FROM = 4, 8  # letters; in shorter words a slip makes another word
+SLICE = 10_000  # terms, decoded in a millisecond or two
+MOST_SCANNED = 4000  # terms compared with one word, which bounds its time in any index
+
+
+class Vocabulary(msgspec.Struct):
+    places: int
+    named: dict[str, int]  # how many places have the term in a name
+    described: dict[str, int]  # and how many in their address or category
+    halves: dict[str, str]  # terms that some names write as two words, and those two
+    forwards: list[str]
+    backwards: list[str]  # the same spellings, each reversed
+
+    @classmethod
+    def of(cls, places: int, named: dict[str, int], described: dict[str, int], halves: dict[str, str]) -> "Vocabulary":
+        known = named.keys() | described.keys()
+        known |= {word for word, meant in SPELLINGS.items() if meant in known}
+        spellings = sorted(filter(str.isalpha, known))
+        return cls(places, named, described, halves, spellings, sorted(word[::-1] for word in spellings))
+
+    def save(self, file: Path) -> None:
+        """In slices, because decoding one holds the interpreter's lock, and a server is answering meanwhile."""
+        slices = [
+            (field, msgspec.Raw(msgspec.msgpack.encode(items[at : at + SLICE])))
+            for field in ("named", "described", "halves", "forwards", "backwards")
+            for whole in [getattr(self, field)]
+            for items in [list(whole.items()) if isinstance(whole, dict) else whole]
+            for at in range(0, len(items), SLICE)
+        ]
+        file.write_bytes(msgspec.msgpack.encode((self.places, slices)))
+
+    @classmethod
+    def load(cls, file: Path) -> "Vocabulary":
+        places, slices = msgspec.msgpack.decode(file.read_bytes(), type=tuple[int, list[tuple[str, msgspec.Raw]]])
+        vocabulary = cls(places, {}, {}, {}, [], [])
+        for field, items in slices:
+            whole = getattr(vocabulary, field)
+            (whole.update if isinstance(whole, dict) else whole.extend)(msgspec.msgpack.decode(items))
+        return vocabulary
+
+    def weight(self, term: str) -> float:
+        """Inverse document frequency. An address counts for less, or a town's main street would mean nothing."""
+        uses = self.named.get(term, 0) + self.described.get(term, 0) / 4
+        rarity = math.log((self.places + UNSEEN_PLACES) / (uses + 2))
+        return rarity * KIND_SHARE if term in KIND_TERMS else rarity
+
+    def completions(self, start: str) -> list[str]:
+        return _starting(self.forwards, start)
+
+    def corrections(self, word: str) -> list[tuple[str, int]]:
+        """Spellings within a slip or two of a word, with the number of slips.
+
+        One slip leaves either the start or the end of a word whole, so only spellings that share one are compared.
+        Two slips are found unless both ends are hit.
+        """
+        if len(word) < ONE_SLIP_FROM:
+            return []
+        slips = 1 if len(word) < TWO_SLIPS_FROM else 2
+        head, tail = min(len(word) // 2, 3), min((len(word) - 1) // 2, 4)
+        found = _within(word, _starting(self.forwards, word[:head]), slips)
+        reverse = word[::-1]
+        mirrored = _within(reverse, _starting(self.backwards, reverse[: max(tail, 2)]), slips)
+        return list({*found, *((spelling[::-1], count) for spelling, count in mirrored)})
+
+
+def _starting(spellings: list[str], start: str) -> list[str]:
+    first = bisect_left(spellings, start)
+    return spellings[
+        first : bisect_left(spellings, start + "\U0010ffff", first, min(first + MOST_SCANNED, len(spellings)))
+    ]
+
+
+def _within(word: str, spellings: list[str], slips: int) -> list[tuple[str, int]]:
+    close = extract(word, spellings, scorer=OSA.distance, score_cutoff=slips, limit=None)
+    return [(spelling, int(count)) for spelling, count, _ in close]
