@@ -32,6 +32,9 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, rename=lambda name: f"
     database_url: Annotated[
         str, _about("`postgresql://…`; unset, SQLite in the data folder.", pattern="^$|^postgres(ql)?://")
     ] = ""
+    nats_url: Annotated[
+        str, _about("`nats://…`, or several parted by commas, to serve as one with other nodes.", pattern="^$|^(nats|tls)://")
+    ] = ""
     admin_token: Annotated[str, _about("Opens the console; unset, one is made and kept in the data folder.")] = ""
     rate_limits: Annotated[
         Literal["on", "off"], _about("`off` lifts the request limits for load tests, never people's budgets.")
@@ -49,6 +52,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, rename=lambda name: f"
     trusted_proxies: Annotated[
         str, _about("The addresses or networks, parted by commas, whose `X-Forwarded-For` is believed.")
     ] = ""
+    most_streams: Annotated[int, _about("Open streams that one node takes before it refuses more.", ge=1)] = 50_000
     tile_url: Annotated[
         str, _about("Where the map's streets come from, with `{z}`, `{x}` and `{y}`.", pattern=r"^https?://[\w.{}:-]+/")
     ] = "https://tile.openstreetmap.org/{z}/{x}/{y}.png"

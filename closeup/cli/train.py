@@ -2,7 +2,9 @@
 
 import click
 
+from closeup.cli.train_sentences import sentences
 
-@click.group()
+
+@click.group(commands=[sentences])
 def train() -> None:
     """Train the models that turn a search into a question."""
