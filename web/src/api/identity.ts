@@ -1,0 +1,47 @@
+/** This browser's anonymous identity. It is kept in IndexedDB, which the service worker can read too. */
+import { del, get, set, update } from "idb-keyval";
+import { failedWith, request } from "./http";
+import type { Input, Method, PathFor } from "./types";
+
+export const storedToken = () => get<string>("token");
+
+let registering: Promise<string> | undefined;
+
+/** The token, made when first needed: someone who only searches never gets an identity. */
+export async function ensureToken(): Promise<string> {
+  const token = await storedToken();
+  if (token) return token;
+  registering ??= register().finally(() => {
+    registering = undefined;
+  });
+  return registering;
+}
+
+async function register(): Promise<string> {
+  const device = await request("post", "/v1/devices");
+  // Two tabs may register at once; both go on with whichever token was stored first.
+  await update<string>("token", (first) => first ?? device.token);
+  return (await storedToken()) ?? device.token;
+}
+
+/** Takes over the identity that another browser handed over with this code. */
+export async function claim(code: string): Promise<void> {
+  const device = await request("post", "/v1/devices/claim", { body: { code } });
+  await set("token", device.token);
+}
+
+export async function dropToken(refused: string): Promise<void> {
+  if ((await storedToken()) === refused) await del("token");
+}
+
+/** A request as this device. One that the server no longer knows, such as after a restore, starts afresh. */
+export async function asDevice<M extends Method, P extends PathFor<M>>(method: M, path: P, input?: Input<M, P>) {
+  const token = await ensureToken();
+  try {
+    return await request(method, path, input, token);
+  } catch (error) {
+    if (!failedWith(error, 401)) throw error;
+    await dropToken(token);
+    return request(method, path, input, await ensureToken());
+  }
+}

@@ -1,0 +1,52 @@
+/** The routes that the search page and the phone app call. The compiler checks each against the server's own. */
+import { request } from "./http";
+import { asDevice } from "./identity";
+import type { Box, NewAnswer, NewQuestion, Point, Preferences, Schemas } from "./types";
+
+// Five decimals are a metre.
+const latLon = ({ lat, lon }: Point) => `${lat.toFixed(5)},${lon.toFixed(5)}`;
+const nearIfKnown = (point: Point | null) => (point ? latLon(point) : undefined);
+
+export const api = {
+  status: () => request("get", "/v1/status"),
+  search: (q: string, near: Point | null, place_id?: string) =>
+    request("get", "/v1/search", { query: { q, near: nearIfKnown(near), place_id } }),
+  web: (q: string) => request("get", "/v1/web", { query: { q } }),
+
+  place: (id: string) => request("get", "/v1/places/{id}", { id }),
+  places: async (q: string, near: Point | null, limit: number) =>
+    (await request("get", "/v1/places", { query: { q, near: nearIfKnown(near), limit } })).places,
+  placesNearby: async (near: Point, limit: number) =>
+    (await request("get", "/v1/places/nearby", { query: { near: latLon(near), limit } })).places,
+  placesWithin: async (box: Box, limit: number) =>
+    (await request("get", "/v1/places/within", { query: { bbox: box.join(), limit } })).places,
+
+  question: (id: string) => request("get", "/v1/questions/{id}", { id }),
+  questionsWithin: async (box: Box) =>
+    (await request("get", "/v1/questions", { query: { bbox: box.join() } })).questions,
+  questionsAt: async (place_id: string) => (await request("get", "/v1/questions", { query: { place_id } })).questions,
+  form: (text: string, place_id?: string) => request("get", "/v1/questions/form", { query: { text, place_id } }),
+  ask: (body: NewQuestion) => asDevice("post", "/v1/questions", { body }),
+  answer: (id: string, body: NewAnswer) => asDevice("post", "/v1/questions/{id}/answers", { id, body }),
+  pass: (id: string, reason: Schemas["Pass"]["reason"]) =>
+    asDevice("post", "/v1/questions/{id}/pass", { id, body: { reason } }),
+  follow: (id: string, notify?: boolean) => asDevice("put", "/v1/questions/{id}/following", { id, body: { notify } }),
+  unfollow: (id: string) => asDevice("delete", "/v1/questions/{id}/following", { id }),
+
+  me: () => asDevice("get", "/v1/me"),
+  erase: () => asDevice("delete", "/v1/me"),
+  export: () => asDevice("get", "/v1/me/export"),
+  myQuestions: () => asDevice("get", "/v1/me/questions"),
+  offer: async () => (await asDevice("get", "/v1/me/offer")).question,
+  preferences: () => asDevice("get", "/v1/me/preferences") as Promise<Preferences>,
+  savePreferences: (body: Preferences) => asDevice("put", "/v1/me/preferences", { body }) as Promise<Preferences>,
+  checkIn: (place_id: string, minutes: number) => asDevice("put", "/v1/me/check-in", { body: { place_id, minutes } }),
+  checkOut: () => asDevice("delete", "/v1/me/check-in"),
+  report: (body: Schemas["Fix"]) => asDevice("post", "/v1/locations", { body }),
+  forgetPosition: () => asDevice("delete", "/v1/locations"),
+  newTracker: () => asDevice("post", "/v1/me/tracker"),
+  revokeTracker: () => asDevice("delete", "/v1/me/tracker"),
+  handover: () => asDevice("post", "/v1/me/handover"),
+  subscribe: (body: Schemas["Subscription"]) => asDevice("put", "/v1/me/push", { body }),
+  unsubscribe: () => asDevice("delete", "/v1/me/push"),
+};

@@ -1,0 +1,46 @@
+import { answerPath } from "../logic/links";
+import { newestFirst } from "../logic/progress";
+import { age, count, joined } from "../logic/words";
+import { QuestionCard } from "../questions/QuestionCard";
+import { now } from "../state/clock";
+import { followed } from "../state/questions";
+import { Caption, Link } from "../ui/controls";
+import { Icon } from "../ui/Icon";
+import { Empty } from "../ui/notices";
+import { useAnsweredBefore } from "./OneQuestion";
+import { Screen } from "./Screen";
+
+export function Mine() {
+  const { value: answered = [] } = useAnsweredBefore();
+  return (
+    <Screen title="My questions">
+      {newestFirst(followed.value).map((question) => (
+        <QuestionCard key={question.id} question={question} />
+      ))}
+      {!followed.value.length && (
+        <Empty icon="chat" title="No questions yet">
+          <p>What you ask stays here until a day after it closes.</p>
+          <Link class="button primary" to="/app/ask">
+            Ask a question
+          </Link>
+        </Empty>
+      )}
+      {answered.length > 0 && (
+        <section class="stack tight" aria-label="You answered">
+          <h2 class="eyebrow">You answered</h2>
+          <div class="card rows">
+            {answered.map(({ id, text, answers, created_at }) => (
+              <Link key={id} class="row" to={answerPath(id)}>
+                <Caption
+                  title={text}
+                  hint={joined(count(answers.length, "answer"), `asked ${age(created_at, now())}`)}
+                />
+                <Icon name="next" />
+              </Link>
+            ))}
+          </div>
+        </section>
+      )}
+    </Screen>
+  );
+}

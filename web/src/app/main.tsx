@@ -1,0 +1,15 @@
+import "../styles/index.css";
+import "./app.css";
+import { render } from "preact";
+import { startWorker } from "../state/push";
+import { startDevice } from "../state/start";
+import { App } from "./App";
+import { loadWhenConnected } from "./device";
+import { prepareInstalling } from "./installing";
+
+await prepareInstalling();
+startDevice();
+loadWhenConnected();
+render(<App />, document.body);
+// Without HTTPS there is no service worker, and the app works only while online.
+startWorker().catch(() => {});

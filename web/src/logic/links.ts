@@ -1,0 +1,29 @@
+/** Addresses, made and checked in one place. */
+
+/** Only web addresses become links: a search provider's result could as well be `javascript:`. */
+export function webAddress(text: string): URL | null {
+  try {
+    const url = new URL(text);
+    return ["http:", "https:"].includes(url.protocol) ? url : null;
+  } catch {
+    return null;
+  }
+}
+
+export const searchPath = (query: string) => `/?${new URLSearchParams({ q: query })}`;
+export const webSearchUrl = (query: string) => `https://duckduckgo.com/?${new URLSearchParams({ q: query })}`;
+export const questionPath = (id: string) => `/q/${encodeURIComponent(id)}`;
+export const answerPath = (id: string) => `/app${questionPath(id)}`;
+export const posterPath = (placeId: string) => `/at/${encodeURIComponent(placeId)}`;
+
+/** The id that follows `prefix` in a path, or null. */
+export function idAfter(prefix: string, path: string): string | null {
+  if (!path.startsWith(prefix)) return null;
+  try {
+    return decodeURIComponent(path.slice(prefix.length)) || null;
+  } catch {
+    return null;
+  }
+}
+
+export const isLoopback = (url: string) => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);

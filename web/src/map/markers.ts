@@ -1,0 +1,27 @@
+/** Markers are built from elements: Leaflet would read a string as HTML, and names are other people's text. */
+import L from "leaflet";
+import type { Point } from "../api/types";
+import type { Rectangle } from "../logic/geography";
+
+// The average width of a letter and the height of a line in a label, and the width at which the styles cut one short.
+const LETTER_PX = 6.6;
+const LINE_PX = 20;
+const WIDEST_PX = 170;
+
+export const latLng = ({ lat, lon }: Point) => L.latLng(lat, lon);
+
+export const span = (className: string, textContent = "") =>
+  Object.assign(document.createElement("span"), { className, textContent });
+
+export function marker(point: Point, className: string, parts: HTMLElement[], options: L.MarkerOptions): L.Marker {
+  const html = span("marker");
+  html.append(...parts);
+  return L.marker(latLng(point), { ...options, icon: L.divIcon({ html, className, iconSize: [0, 0] }) });
+}
+
+/** Roughly where a label falls on screen when it starts `left` and `up` from its point. */
+export function labelBox(map: L.Map, point: Point, text: string, left: number, up: number): Rectangle {
+  const { x, y } = map.latLngToContainerPoint(latLng(point));
+  const width = Math.min(WIDEST_PX, text.length * LETTER_PX) + LINE_PX;
+  return { x: x - left, y: y - up - LINE_PX / 2, width, height: LINE_PX };
+}

@@ -1,0 +1,53 @@
+/** This device's answers: given, sent, or waiting for a signal. */
+import { effect, signal, untracked } from "@preact/signals";
+import { failedWith } from "../api/http";
+import { sendInBackground, sendOrKeep, sendUnsent, unsentAnswers } from "../api/outbox";
+import { api } from "../api/routes";
+import type { NewAnswer, Question, Schemas } from "../api/types";
+import { withQuestion } from "../logic/progress";
+import { connection, dropInvitation } from "./questions";
+import { say } from "./toast";
+
+// For when the stream stays up but answers are refused for a while, as without the database.
+const RETRY_MS = 30_000;
+
+/** The questions answered since the page opened, latest first, as they stood afterwards. */
+export const answered = signal<Question[]>([]);
+export const unsentIds = signal<string[]>([]);
+export const passedIds = signal<string[]>([]);
+
+async function readOutbox(): Promise<void> {
+  unsentIds.value = (await unsentAnswers()).map(({ id }) => id);
+}
+
+export async function answer(question: Question, given: NewAnswer): Promise<void> {
+  const after = await sendOrKeep(question.id, given).catch((error) => {
+    if (failedWith(error, 404, 409)) dropInvitation(question.id);
+    throw error;
+  });
+  await readOutbox();
+  answered.value = withQuestion(answered.value, after ?? question);
+  dropInvitation(question.id);
+  if (!after) await sendInBackground(await navigator.serviceWorker?.getRegistration());
+}
+
+export async function pass(id: string, reason: Schemas["Pass"]["reason"]): Promise<void> {
+  await api.pass(id, reason);
+  passedIds.value = [...passedIds.value, id];
+  dropInvitation(id);
+}
+
+async function emptyOutbox(): Promise<void> {
+  const { sent, lapsed } = await sendUnsent();
+  answered.value = sent.reduce(withQuestion, answered.value);
+  await readOutbox();
+  if (lapsed) say("The signal came back too late for an answer of yours, so it was not sent.");
+}
+
+export function sendWhenConnected(): void {
+  readOutbox();
+  effect(() => {
+    if (connection.value === "live") untracked(emptyOutbox);
+  });
+  setInterval(() => unsentIds.value.length && emptyOutbox(), RETRY_MS);
+}
