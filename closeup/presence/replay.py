@@ -13,10 +13,9 @@ from msgspec import Meta
 
 from closeup.domain import Activity, Invalid
 from closeup.geo import Presence
+from closeup.presence.trackers import MAX_EPOCH_S
 
 COLUMNS = ("trace", "t", "lat", "lon")
-# The year 5138: a larger time is in milliseconds, at which every speed and age would come out wrong.
-MAX_EPOCH_S = 1e11
 
 
 class Recorded(msgspec.Struct, frozen=True):

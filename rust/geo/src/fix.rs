@@ -73,7 +73,8 @@ impl Reading {
     pub fn checked(self, now: f64) -> Option<Fix> {
         let at = LatLon::new(self.lat?, self.lon?).ok()?;
         let time = self.time.unwrap_or(now);
-        let accuracy_m = self.accuracy_m.unwrap_or(USUAL_ACCURACY_M);
+        // Android says 0 for an accuracy that it does not know.
+        let accuracy_m = self.accuracy_m.filter(|&metres| metres != 0.0).unwrap_or(USUAL_ACCURACY_M);
         // A receiver that has no position yet says 0,0.
         let sensible = (at.lat(), at.lon()) != (0.0, 0.0)
             && (-MAX_CLOCK_LEAD_S..MAX_AGE_S).contains(&(now - time))

@@ -102,7 +102,7 @@ impl Reader<'_> {
     fn word<T>(&mut self, meaning: impl FnOnce(&str) -> Option<T>) -> Parsed<Option<T>> {
         match self.json.peek()? {
             Peek::String => {
-                let value = text(&mut self.json, meaning)?.flatten();
+                let value = meaning(self.json.known_str()?);
                 self.spoilt |= value.is_none();
                 Ok(value)
             }
@@ -113,7 +113,7 @@ impl Reader<'_> {
     fn device_id(&mut self) -> Parsed<()> {
         self.device.clear();
         match self.json.peek()? {
-            Peek::String => text(&mut self.json, |id| self.device.push_str(id)).map(drop),
+            Peek::String => self.json.known_str().map(|id| self.device.push_str(id)),
             kind => self.json.known_skip(kind),
         }
     }
@@ -123,16 +123,6 @@ impl Reader<'_> {
         self.spoilt |= kind != Peek::Null;
         self.json.known_skip(kind).map(|()| None)
     }
-}
-
-/// Gives the next string to `consume`, unless it is not Unicode, as half a surrogate pair is not.
-fn text<T>(json: &mut Jiter, consume: impl FnOnce(&str) -> T) -> Parsed<Option<T>> {
-    let start = json.current_index();
-    let raw = json.known_bytes()?;
-    if !raw.contains(&b'\\') {
-        return Ok(str::from_utf8(raw).ok().map(consume));
-    }
-    Ok(Jiter::new(json.slice_to_current(start)).next_str().ok().map(consume))
 }
 
 fn epoch_seconds(rfc3339: &str) -> Option<f64> {

@@ -21,7 +21,7 @@ const MOTOR_MPS: f32 = 8.0;
 /// Faster than any train: the position was corrected, and nobody travelled.
 const JUMP_MPS: f32 = 100.0;
 /// Longer than a red light or a stop at a station.
-const STOPPED_TO_ARRIVE_S: f32 = 150.0;
+const STOPPED_TO_ARRIVE_S: f32 = 130.0;
 /// Traffic seldom holds a walking pace for this long.
 const WALKED_TO_ARRIVE_S: f32 = 20.0;
 /// Trackers report every five minutes on the move. Over a longer gap, the mean speed says little about the present.
