@@ -6,6 +6,7 @@ Inside the program a time is seconds since the epoch and a distance is metres.
 import re
 import secrets
 import unicodedata
+from collections.abc import Awaitable, Callable
 from typing import ClassVar, Literal, NamedTuple
 
 from msgspec import Struct
@@ -17,8 +18,12 @@ DAY = 24 * HOUR
 Kind = Literal["yes_no", "choice", "open"]
 Activity = Literal["still", "walking", "running", "cycling", "vehicle"]
 Reach = Literal["asking", "nobody_nearby"]
+# What a service key may be used for.
+Scope = Literal["users", "locations", "places", "answers", "webhook", "metrics"]
 # Why someone is taken to be at a place, the strongest reason first.
 Basis = Literal["fix", "check_in", "usual"]
+# Something that a server does by itself, and the seconds to wait before doing it again.
+Chore = tuple[Callable[[], Awaitable[object]], float]
 
 # Control characters, and those that reverse the direction of the text around them.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\u200b\ufeff]")

@@ -1,56 +1,67 @@
 """The parts of a running CloseUp, put together, and the chores that keep it current."""
 
 import asyncio
-import fcntl
 import logging
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager
-from functools import partial
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AsyncExitStack, asynccontextmanager, closing
 
 from closeup import geo
 from closeup.bus import Bus
+from closeup.delivery import Courier
 from closeup.devices.admin import admin_token
 from closeup.devices.identities import Identities
-from closeup.domain import Conflict, Unavailable
+from closeup.devices.retries import Retries
+from closeup.domain import Chore, Unavailable
 from closeup.places import Places
 from closeup.questions.answering import Answering
 from closeup.questions.asking import Asking
 from closeup.questions.board import Board
 from closeup.questions.feeds import Feeds
 from closeup.questions.people import People
+from closeup.questions.public import public
 from closeup.questions.router import Router
 from closeup.search import Search
 from closeup.settings import Settings
-from closeup.store import retention
+from closeup.store import retention, sole_server
 from closeup.store.database import Database, open_database
 from closeup.understanding import Understanding
+from closeup.websearch import WebSearch
 
 log = logging.getLogger(__name__)
 
 
 class Services:
-    def __init__(self, settings: Settings, database: Database, places: Places, understanding: Understanding) -> None:
-        self.settings, self.database, self.places = settings, database, places
+    def __init__(
+        self,
+        settings: Settings,
+        database: Database,
+        bus: Bus,
+        presence: geo.Presence,
+        places: Places,
+        understanding: Understanding,
+    ) -> None:
+        self.settings, self.database, self.bus, self.presence, self.places = settings, database, bus, presence, places
         self.admin_token, self.admin_token_is_new = admin_token(settings)
-        self.bus = bus = Bus()
-        self.presence = presence = geo.Presence()
         self.board = board = Board(database, bus)
         self.identities = Identities(database, bus)
-        self.feeds = Feeds(bus, board)
+        self.retries = Retries(database)
+        self.courier = Courier(database, bus, settings, public)
+        self.web = WebSearch(settings)
+        self.feeds = Feeds(bus, board, settings.most_streams)
         self.router = Router(database, bus, board, presence)
         self.asking = Asking(database, bus, board, places, presence)
         self.answering = Answering(database, bus, board, presence)
         self.people = People(database, bus, board, places, presence)
         self.search = Search(understanding, places, board)
 
-    def chores(self) -> list[tuple[Callable[[], Awaitable[object]], float]]:
-        """What a server does by itself, each with the seconds to wait before doing it again."""
+    def chores(self) -> list[Chore]:
         return [
             (self.router.run, 1),
+            (self.courier.run, 1),
             (self.places.refresh, 1),
             (self._forget_positions, 5),
-            (lambda: self.board.catch_up(time.time()), 30),
+            (lambda: self.board.catch_up(time.time()), 5 if self.settings.nats_url else 30),
             (self._forget_links, 60),
         ]
 
@@ -58,36 +69,62 @@ class Services:
         self.presence.sweep(time.time())
 
     async def _forget_links(self) -> None:
-        forget = partial(self.database.write, retention.forget_expired, time.time())
-        if await forget():
-            while await forget():
-                pass
+        forgot = False
+        while await self.database.write(retention.forget_expired, time.time()):
+            forgot = True
+        if forgot:
             await self.database.scrub()
 
 
 @asynccontextmanager
 async def open_services(settings: Settings) -> AsyncIterator[Services]:
     """Everything, at rest. That is enough to search, and safe beside a running server."""
-    async with open_database(settings) as database:
-        with closing(Understanding(settings.models)) as understanding:
-            services = Services(settings, database, await Places.open(database, settings.data), understanding)
-            await services.board.catch_up(time.time())
-            yield services
+    async with open_database(settings) as database, _assemble(settings, database, geo.Presence(), Bus()) as services:
+        yield services
 
 
 @asynccontextmanager
 async def run_services(settings: Settings) -> AsyncIterator[Services]:
-    """Everything, with its chores running."""
-    async with AsyncExitStack() as stack:
-        stack.enter_context(_only_server(settings))
-        services = await stack.enter_async_context(open_services(settings))
-        tasks = [asyncio.create_task(_repeat(*chore)) for chore in services.chores()]
+    """Everything, joined to the other nodes if there are any, with its chores running."""
+    async with sole_server.claim(settings), open_database(settings) as database, AsyncExitStack() as stack:
+        presence = geo.Presence()
+        nats = None
+        if settings.nats_url:
+            from closeup.bus.nats import NatsBus
+
+            nats = NatsBus(settings.nats_url, database, presence)
+        services = await stack.enter_async_context(_assemble(settings, database, presence, nats or Bus()))
+        if nats:
+            await stack.enter_async_context(nats.joined())
+            await stack.enter_async_context(running(nats.chores()))
+            await nats.caught_up.wait()  # a node that did not know who is where would say that nobody is
+        await stack.enter_async_context(running(services.chores()))
+        yield services
+
+
+@asynccontextmanager
+async def _assemble(
+    settings: Settings, database: Database, presence: geo.Presence, bus: Bus
+) -> AsyncIterator[Services]:
+    with closing(Understanding(settings.models)) as understanding:
+        places = await Places.open(database, settings.data)
+        services = Services(settings, database, bus, presence, places, understanding)
+        await services.board.load(time.time())
         try:
             yield services
         finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.wait(tasks)
+            await services.web.close()
+
+
+@asynccontextmanager
+async def running(chores: list[Chore]) -> AsyncIterator[None]:
+    tasks = [asyncio.create_task(_repeat(*chore)) for chore in chores]
+    try:
+        yield
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
 
 
 async def _repeat(chore: Callable[[], Awaitable[object]], pause_s: float) -> None:
@@ -99,17 +136,3 @@ async def _repeat(chore: Callable[[], Awaitable[object]], pause_s: float) -> Non
         except Exception:
             log.exception("A background chore failed, and will be tried again")
         await asyncio.sleep(pause_s)
-
-
-@contextmanager
-def _only_server(settings: Settings) -> Iterator[None]:
-    settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with (settings.data / "server.lock").open("w") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise Conflict(
-                f"Another server is using {settings.data}, and neither would see the other's phones; "
-                "stop it, or set CLOSEUP_DATA to another folder."
-            ) from None
-        yield

@@ -33,7 +33,10 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, rename=lambda name: f"
         str, _about("`postgresql://…`; unset, SQLite in the data folder.", pattern="^$|^postgres(ql)?://")
     ] = ""
     nats_url: Annotated[
-        str, _about("`nats://…`, or several parted by commas, to serve as one with other nodes.", pattern="^$|^(nats|tls)://")
+        str,
+        _about(
+            "`nats://…`, or several parted by commas, to serve as one with other nodes.", pattern="^$|^(nats|tls)://"
+        ),
     ] = ""
     admin_token: Annotated[str, _about("Opens the console; unset, one is made and kept in the data folder.")] = ""
     rate_limits: Annotated[
@@ -58,6 +61,26 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, rename=lambda name: f"
     ] = "https://tile.openstreetmap.org/{z}/{x}/{y}.png"
     tile_attribution: Annotated[str, _about("The credit shown with those streets.")] = "© OpenStreetMap contributors"
     tiles_always: Annotated[bool, _about("`true` loads the streets without waiting for a person's click.")] = False
+    contact: Annotated[
+        str, _about("Where push services and Wikipedia can reach you.", pattern="^$|^(mailto:|https://)[!-~]+$")
+    ] = ""
+    push_hosts: Annotated[
+        str, _about("Push services to trust beside the browsers' own, as `https://HOST`, parted by commas.")
+    ] = ""
+    webhook_networks: Annotated[
+        str, _about("The internal addresses or networks, parted by commas, that webhooks may be sent to.")
+    ] = ""
+    web_search: Annotated[
+        Literal["off", "searxng", "brave", "wikipedia"], _about("Where ordinary web results come from.")
+    ] = "off"
+    web_search_url: Annotated[
+        str, _about("The address of your SearXNG, or of a Wikipedia other than the English.", pattern="^$|^https?://")
+    ] = ""
+    web_search_key: Annotated[str, _about("The API key for Brave Search.", pattern="^[!-~]*$")] = ""
+
+    def __post_init__(self) -> None:
+        if self.nats_url and not self.database_url:
+            raise Invalid("Nodes on NATS must share PostgreSQL; set CLOSEUP_DATABASE_URL, or unset CLOSEUP_NATS_URL.")
 
     @classmethod
     def read(cls, environment: Mapping[str, str] = os.environ) -> "Settings":

@@ -1,5 +1,14 @@
 """Every operation of the API. Routes are tried in order, so the busiest come first."""
 
-from closeup.api import locations, me, questions, search, status
+from closeup.api import locations, me, questions, search, status, trackers, visitors
 
-OPERATIONS = [operation for module in (locations, search, questions, me, status) for operation in module.operations]
+MODULES = (
+    locations,
+    search,
+    questions,
+    me,
+    trackers,
+    visitors,
+    status,
+)
+OPERATIONS = [operation for module in MODULES for operation in module.operations]

@@ -6,10 +6,10 @@ from typing import Literal
 from closeup.api import limits
 from closeup.api.limits import Limiter, Rate
 from closeup.devices.identities import Caller
-from closeup.domain import Forbidden, Unauthorized
+from closeup.domain import Forbidden, Scope, Unauthorized
 from closeup.services import Services
 
-Access = Literal["open", "device", "caller", "admin"]
+Access = Literal["open", "device", "key", "caller", "admin"]
 
 
 class Door:
@@ -30,9 +30,19 @@ class Door:
         caller = await self.caller(secret, address)
         if caller.role == "tracker":
             raise Forbidden("A tracker's token can only report fixes; use the device's own token.")
-        device = await self._identities.user_of(caller, acting_for) if caller.role == "key" else caller.id
+        device = caller.id
+        if caller.role == "key":
+            caller.require("users")
+            device = await self._identities.user_of(caller, acting_for)
         self.limiter.spend(rate, device)
         return device
+
+    async def key(self, secret: str, address: str, scope: Scope) -> Caller:
+        """The service key that this is, if it may be used for this."""
+        caller = await self.caller(secret, address)
+        caller.require(scope)
+        self.limiter.spend(limits.KEY_CALLS, caller.id)
+        return caller
 
     def admin(self, secret: str, address: str) -> None:
         self.limiter.spend(limits.READS, address)

@@ -6,6 +6,7 @@ A handler names what it needs, and is given it:
     now         the time of the request
     call        the request itself, for headers and raw bodies
     device      the calling device's id; the route then needs a token
+    key         the calling service key; the route then needs one, with the `scope` that it declares
     query       the query string, as the struct that it is annotated with
     body        the JSON body, likewise
     any other   the path parameter of that name
@@ -22,12 +23,14 @@ from urllib.parse import parse_qsl
 
 import msgspec
 from starlette.responses import Response
-from starlette.types import Receive, Scope, Send
+from starlette.types import Receive, Send
+from starlette.types import Scope as AsgiScope
 
 from closeup.api import limits
 from closeup.api.door import Access, Door
 from closeup.api.limits import Rate
-from closeup.domain import Invalid, TooLarge
+from closeup.devices.retries import Attempt
+from closeup.domain import Invalid, Scope, TooLarge
 from closeup.services import Services
 
 T = TypeVar("T")
@@ -50,7 +53,7 @@ class Call:
 
     __slots__ = ("_headers", "_receive", "door", "scope")
 
-    def __init__(self, scope: Scope, receive: Receive, door: Door) -> None:
+    def __init__(self, scope: AsgiScope, receive: Receive, door: Door) -> None:
         self.scope, self._receive, self.door = scope, receive, door
         self._headers: dict[bytes, bytes] = dict(scope["headers"])
 
@@ -91,7 +94,13 @@ class Operation:
     status: int
     access: Access
     rate: Rate
+    scope: Scope | None
     takes: Any  # the body's type for the document, where the handler reads the body itself
+
+    @property
+    def can_be_retried(self) -> bool:
+        """Whether it takes an Idempotency-Key. A repeated fix counts once anyway, and a spare device is harmless."""
+        return self.method == "POST" and self.access == "device"
 
     @property
     def types(self) -> dict[str, Any]:
@@ -107,15 +116,16 @@ class Operations(list[Operation]):
         status: int = 200,
         access: Access | None = None,
         rate: Rate | None = None,
+        scope: Scope | None = None,
         takes: Any = None,
     ) -> Callable[[H], H]:
         """With `access="caller"`, the handler takes the token and spends its rate itself, through `call.door`."""
 
         def declare(handler: H) -> H:
-            needs = access or ("device" if "device" in handler.__annotations__ else "open")
+            needs = access or ("key" if scope else "device" if "device" in handler.__annotations__ else "open")
             usual_rate = limits.CALLS if needs == "device" else limits.READS
             code = 204 if handler.__annotations__["return"] is None else status
-            self.append(Operation(method, path, handler, code, needs, rate or usual_rate, takes))
+            self.append(Operation(method, path, handler, code, needs, rate or usual_rate, scope, takes))
             return handler
 
         return declare
@@ -127,34 +137,56 @@ class Endpoint:
         types = operation.types
         self._wanted = [name for name in types if name != "return"]
         self._query_type, self._body_type = types.get("query"), types.get("body")
+        self._can_be_retried = operation.can_be_retried
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        operation, call = self._operation, Call(scope, receive, self._door)
+    async def __call__(self, scope: AsgiScope, receive: Receive, send: Send) -> None:
+        call = Call(scope, receive, self._door)
         given = {"services": self._services, "call": call, **scope["path_params"]}
-        if operation.access == "device":
-            acting_for = call.header(b"closeup-device")
-            given["device"] = await self._door.device(call.bearer, acting_for, call.address, operation.rate)
-        elif operation.access == "open":
-            self._door.limiter.spend(operation.rate, call.address)
-        elif operation.access == "admin":
-            self._door.admin(call.bearer, call.address)
-        if "%00" in scope["raw_path"].decode("latin-1"):
-            raise Invalid("The path holds a NUL character, which no id does.")
+        await self._admit(call, given)
         if self._query_type:
             given["query"] = parse_query(call.query, self._query_type)
+        body = await call.body() if self._body_type else b""
         if self._body_type:
-            given["body"] = parse_json(await call.body(), self._body_type)
-        given["now"] = time.time()
+            given["body"] = parse_json(body, self._body_type)
 
-        reply, status = await operation.handler(*[given[name] for name in self._wanted]), operation.status
-        if isinstance(reply, Response):
-            return await reply(scope, receive, send)
-        if isinstance(reply, Saved):
-            reply, status = reply.value, 201 if reply.is_new else 200
-        body = b"" if reply is None else _encode(reply)
-        headers = [*_HEADERS, (b"content-length", b"%d" % len(body))] if body else []
+        if self._can_be_retried and (key := call.header(b"idempotency-key")):
+            attempt = Attempt(given["device"], key, scope["raw_path"] + b" " + body)
+            status, content = await self._services.retries.once(attempt, lambda: self._run(given))
+        else:
+            reply = await self._handle(given)
+            if isinstance(reply, Response):
+                return await reply(scope, receive, send)
+            status, content = self._shape(reply)
+        headers = [*_HEADERS, (b"content-length", b"%d" % len(content))] if content else []
         await send({"type": "http.response.start", "status": status, "headers": headers})
-        return await send({"type": "http.response.body", "body": body})
+        return await send({"type": "http.response.body", "body": content})
+
+    async def _admit(self, call: Call, given: dict[str, Any]) -> None:
+        operation, door = self._operation, self._door
+        if operation.access == "device":
+            given["device"] = await door.device(
+                call.bearer, call.header(b"closeup-device"), call.address, operation.rate
+            )
+        elif operation.access == "open":
+            door.limiter.spend(operation.rate, call.address)
+        elif operation.access == "admin":
+            door.admin(call.bearer, call.address)
+        elif operation.scope:
+            given["key"] = await door.key(call.bearer, call.address, operation.scope)
+        if "\0" in call.scope["path"]:
+            raise Invalid("The path holds a NUL character, which no id does.")
+
+    def _handle(self, given: dict[str, Any]) -> Awaitable[Any]:
+        given["now"] = time.time()
+        return self._operation.handler(*[given[name] for name in self._wanted])
+
+    def _shape(self, reply: Any) -> tuple[int, bytes]:
+        if isinstance(reply, Saved):
+            return 201 if reply.is_new else 200, _encode(reply.value)
+        return self._operation.status, b"" if reply is None else _encode(reply)
+
+    async def _run(self, given: dict[str, Any]) -> tuple[int, bytes]:
+        return self._shape(await self._handle(given))
 
 
 def parse_query(given: dict[str, str], kind: type[T]) -> T:

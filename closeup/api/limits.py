@@ -34,7 +34,7 @@ FIXES = Rate("location reports from one device", 1_200, MINUTE)
 ASKS = Rate("questions from one device", 30, HOUR)
 ANSWERS = Rate("answers from one device", 120, HOUR)
 # For each service key.
-BATCHES = Rate("batches of fixes from one key", 60_000, MINUTE)
+KEY_CALLS = Rate("requests from one service key", 60_000, MINUTE)
 
 
 class Limiter:

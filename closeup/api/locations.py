@@ -37,10 +37,11 @@ async def report(services: Services, call: Call, now: float) -> Counts:
     caller = await call.door.caller(call.bearer, call.address)
     take, whose, rate = services.presence.report, caller.id, limits.FIXES
     if caller.role == "key":
+        caller.require("locations")
         if user := call.header(b"closeup-device"):
             whose = await services.identities.user_of(caller, user)
         else:
-            take, whose, rate = services.presence.report_fleet, caller.prefix, limits.BATCHES
+            take, whose, rate = services.presence.report_fleet, caller.prefix, limits.KEY_CALLS
     call.door.limiter.spend(rate, whose)
     body = await call.body(limits.BATCH_BYTES)
     try:

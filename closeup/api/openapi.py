@@ -89,6 +89,9 @@ def _parameters(operation: Operation, schemas: _Schemas) -> list[Json]:
     if operation.access == "device":
         about = "With a service key, your own id for the user for whom you act."
         found.append({"name": "CloseUp-Device", "in": "header", "description": about, "schema": text})
+    if operation.can_be_retried:
+        about = "A repeat with the same value within a day gets the first reply again, and changes nothing."
+        found.append({"name": "Idempotency-Key", "in": "header", "description": about, "schema": text})
     return found
 
 

@@ -1,7 +1,10 @@
 """uvicorn, set up for CloseUp."""
 
 import errno
+import gc
+import resource
 import socket
+from contextlib import suppress
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -23,6 +26,25 @@ def listen(host: str, port: int) -> socket.socket:
         if error.errno == errno.EADDRINUSE:
             raise Conflict(f"Port {port} is in use; stop what is using it, or choose another with --port.") from None
         raise Invalid(f"Cannot listen on {host}:{port} ({error.strerror}); check --host and --port.") from None
+
+
+def local_url(listening: socket.socket) -> str:
+    """Where this machine reaches the server."""
+    host, port = listening.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+async def serve(app: ASGIApp, settings: Settings, listening: socket.socket) -> None:
+    """Until a signal, and then until the requests under way are answered."""
+    # Each stream is an open file, and the usual soft limit is 1,024.
+    with suppress(ValueError, OSError):
+        hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+        resource.setrlimit(resource.RLIMIT_NOFILE, (2 * settings.most_streams if hard < 0 else hard, hard))
+    # What start-up made lives as long as the process, so full collections need not walk through it again.
+    gc.collect()
+    gc.freeze()
+    await uvicorn.Server(configure(app, settings)).serve([listening])
 
 
 def configure(app: ASGIApp, settings: Settings) -> uvicorn.Config:

@@ -30,6 +30,8 @@ class Status(Struct, frozen=True):
     examples: list[str]
     tiles: Tiles
     public_url: str
+    push_key: str
+    web_search: bool
 
 
 class Health(Struct, frozen=True):
@@ -50,6 +52,8 @@ async def status(services: Services, call: Call) -> Status:
         examples=[example.format(name) for name, example in zip(names, cycle(EXAMPLES))],
         tiles=Tiles(settings.tile_url, settings.tile_attribution, settings.tiles_always),
         public_url=settings.public_url.rstrip("/"),
+        push_key=await services.courier.push_key(),
+        web_search=settings.web_search != "off",
     )
 
 

@@ -1,56 +1,28 @@
-"""Events about what has been committed. Each carries state, so hearing one twice or late does no harm."""
+"""Events about what has been committed, within one process or between nodes."""
 
-from collections import defaultdict
-from collections.abc import Callable
-from typing import Any, TypeVar
+from closeup.bus.events import (
+    DeviceErased,
+    Event,
+    Followed,
+    Lasting,
+    LocationOff,
+    QuestionRemoved,
+    QuestionSaved,
+    TokensRevoked,
+    Unfollowed,
+)
+from closeup.bus.local import REMEMBERED_S, Bus
 
-from msgspec import Struct
-
-from closeup.domain import Question
-
-
-class Event(Struct, frozen=True):
-    pass
-
-
-class QuestionSaved(Event, frozen=True):
-    question: Question
-
-
-class QuestionRemoved(Event, frozen=True):
-    id: str
-
-
-class Followed(Event, frozen=True):
-    device: str
-    question: Question
-
-
-class Unfollowed(Event, frozen=True):
-    device: str
-    id: str
-
-
-class TokensRevoked(Event, frozen=True):
-    digests: list[str]
-
-
-class DeviceErased(Event, frozen=True):
-    device: str
-
-
-E = TypeVar("E", bound=Event)
-
-
-class Bus:
-    """Delivers within one process, before `publish` returns."""
-
-    def __init__(self) -> None:
-        self._listeners: dict[type[Event], list[Callable[[Any], None]]] = defaultdict(list)
-
-    def subscribe(self, kind: type[E], listener: Callable[[E], None]) -> None:
-        self._listeners[kind].append(listener)
-
-    def publish(self, event: Event) -> None:
-        for listener in self._listeners[type(event)]:
-            listener(event)
+__all__ = [
+    "REMEMBERED_S",
+    "Bus",
+    "DeviceErased",
+    "Event",
+    "Followed",
+    "Lasting",
+    "LocationOff",
+    "QuestionRemoved",
+    "QuestionSaved",
+    "TokensRevoked",
+    "Unfollowed",
+]

@@ -1,8 +1,11 @@
 """`closeup keys`: service keys, with which another app acts for its own users."""
 
+from typing import get_args
+
 import click
 
 from closeup.cli.running import with_database
+from closeup.domain import Scope
 
 
 @click.group()
@@ -12,20 +15,28 @@ def keys() -> None:
 
 @keys.command()
 @click.argument("name")
-def create(name: str) -> None:
+@click.option(
+    "--scope",
+    "scopes",
+    type=click.Choice(get_args(Scope)),
+    multiple=True,
+    default=get_args(Scope),
+    help="What the key may do; repeat for several. By default, everything.",
+)
+def create(name: str, scopes: tuple[Scope, ...]) -> None:
     """Print a new key. It cannot be shown again."""
     from closeup.devices.identities import create_key
 
-    click.echo(with_database(lambda database: create_key(database, name)))
+    click.echo(with_database(lambda database: create_key(database, name, scopes)))
 
 
 @keys.command("list")
 def list_keys() -> None:
-    """Print the names of the keys in use."""
+    """Print the keys in use, with their scopes."""
     from closeup.store import devices
 
-    for name in with_database(lambda database: database.read(devices.key_names)):
-        click.echo(name)
+    for key in with_database(lambda database: database.read(devices.keys)):
+        click.echo(f"{key.name}\t{' '.join(key.scopes)}")
 
 
 @keys.command()

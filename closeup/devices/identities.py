@@ -3,13 +3,14 @@
 import hashlib
 import secrets
 import time
+from collections.abc import Collection
 from typing import Literal, NamedTuple
 
-from cachetools import LRUCache, TTLCache
+from cachetools import TTLCache
 from sqlalchemy import Connection
 
-from closeup.bus import Bus, DeviceErased, TokensRevoked
-from closeup.domain import HOUR, Invalid, Unauthorized, new_id, one_line
+from closeup.bus import REMEMBERED_S, Bus, DeviceErased, TokensRevoked
+from closeup.domain import HOUR, Forbidden, Invalid, Scope, Unauthorized, new_id, one_line
 from closeup.store import devices
 from closeup.store.database import Database
 
@@ -17,6 +18,7 @@ Role = Literal["device", "tracker", "key"]
 
 KEY_PREFIX = "cuk_"
 TOKENS_REMEMBERED = 200_000  # about 80 MB when full; one that has dropped out costs a single read
+TOKEN_TRUSTED_S = REMEMBERED_S  # a node that was away for longer may have missed a revocation
 KEY_TRUSTED_S = 5  # another process revokes keys, so this is how long that takes to bite
 HANDOVER_LASTS_S = HOUR
 LONGEST_NAME = 128
@@ -25,11 +27,24 @@ LONGEST_NAME = 128
 class Caller(NamedTuple):
     role: Role
     id: str  # of the device, or of the service key
+    scopes: frozenset[Scope] = frozenset()
+
+    def require(self, scope: Scope) -> None:
+        if self.role != "key":
+            raise Forbidden("This needs a service key; `closeup keys create` makes one.")
+        if scope not in self.scopes:
+            raise Forbidden(f"This key lacks the scope {scope!r}; make one with `closeup keys create --scope {scope}`.")
 
     @property
     def prefix(self) -> str:
         """What the ids of a service key's users begin with."""
         return f"{self.id}:"
+
+    def device(self, name: str) -> str:
+        """The id of the service key's user of this name."""
+        if not (0 < len(name) <= LONGEST_NAME and name.isprintable()):
+            raise Invalid(f"A service key names its user, as in CloseUp-Device, in 1 to {LONGEST_NAME} characters.")
+        return self.prefix + name
 
 
 def belongs_to_key(device: str) -> bool:
@@ -40,9 +55,9 @@ def belongs_to_key(device: str) -> bool:
 class Identities:
     def __init__(self, database: Database, bus: Bus) -> None:
         self._database, self._bus = database, bus
-        self._tokens: LRUCache[str, Caller] = LRUCache(TOKENS_REMEMBERED)
+        self._tokens: TTLCache[str, Caller] = TTLCache(TOKENS_REMEMBERED, TOKEN_TRUSTED_S)
         self._keys: TTLCache[str, Caller] = TTLCache(1000, KEY_TRUSTED_S)
-        self._users: LRUCache[str, bool] = LRUCache(TOKENS_REMEMBERED)
+        self._users: TTLCache[str, bool] = TTLCache(TOKENS_REMEMBERED, TOKEN_TRUSTED_S)
         self._revocations = 0
         bus.subscribe(TokensRevoked, self._forget_tokens)
         bus.subscribe(DeviceErased, self._forget_user)
@@ -54,8 +69,8 @@ class Identities:
     async def look_up(self, secret: str) -> Caller:
         digest, revocations = _digest(secret), self._revocations
         if secret.startswith(KEY_PREFIX):
-            if key := await self._database.read(devices.key_id, digest):
-                caller = self._keys[digest] = Caller("key", key)
+            if key := await self._database.read(devices.key, digest):
+                caller = self._keys[digest] = Caller("key", key.id, frozenset(key.scopes))
                 return caller
         elif row := await self._database.read(devices.holder, digest):
             caller = Caller(row.role, row.device)
@@ -66,9 +81,7 @@ class Identities:
 
     async def user_of(self, key: Caller, name: str) -> str:
         """The device that stands for one of a service key's own users."""
-        if not (0 < len(name) <= LONGEST_NAME and name.isprintable()):
-            raise Invalid(f"With a service key, name your user in CloseUp-Device, in 1 to {LONGEST_NAME} characters.")
-        device = key.prefix + name
+        device = key.device(name)
         if device not in self._users:
             await self._database.write(devices.ensure, [device])
             self._users[device] = True
@@ -91,7 +104,7 @@ class Identities:
         return await self._replace(device, "tracker")
 
     async def revoke_tracker_token(self, device: str) -> None:
-        self._bus.publish(TokensRevoked(await self._database.write(devices.remove_tokens, device, "tracker")))
+        self._bus.publish(await self._database.write(self._revoke, device, "tracker"))
 
     async def issue_handover_code(self, device: str) -> str:
         """A code with which one more browser or app can become this device."""
@@ -111,14 +124,17 @@ class Identities:
     async def _replace(self, device: str, role: str, expires_at: float | None = None) -> str:
         secret = _new_secret()
 
-        def swap(connection: Connection) -> list[str]:
+        def swap(connection: Connection) -> TokensRevoked:
             devices.require(connection, device)
-            revoked = devices.remove_tokens(connection, device, role)
+            revoked = self._revoke(connection, device, role)
             devices.add_token(connection, device, _digest(secret), role, expires_at)
             return revoked
 
-        self._bus.publish(TokensRevoked(await self._database.write(swap)))
+        self._bus.publish(await self._database.write(swap))
         return secret
+
+    def _revoke(self, connection: Connection, device: str, role: str) -> TokensRevoked:
+        return self._bus.remember(connection, TokensRevoked(devices.remove_tokens(connection, device, role)))
 
     def _forget_tokens(self, event: TokensRevoked) -> None:
         self._revocations += 1
@@ -129,11 +145,11 @@ class Identities:
         self._users.pop(event.device, None)
 
 
-async def create_key(database: Database, name: str) -> str:
+async def create_key(database: Database, name: str, scopes: Collection[Scope]) -> str:
     if not 0 < len(name := one_line(name)) <= LONGEST_NAME:
         raise Invalid(f"A key's name needs 1 to {LONGEST_NAME} characters.")
     key = KEY_PREFIX + _new_secret()
-    await database.write(devices.add_key, name, _digest(key))
+    await database.write(devices.add_key, name, _digest(key), scopes)
     return key
 
 

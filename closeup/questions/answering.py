@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 
 from closeup import geo
 from closeup.bus import Bus, QuestionSaved
+from closeup.delivery import notices
 from closeup.domain import Answer, Conflict, Forbidden, Invalid, Question, new_id, one_line
 from closeup.questions import inviting
 from closeup.questions.board import Board, Posting
@@ -66,9 +67,10 @@ class Answering:
             answers=(answer, *without.answers)[: answers.SHOWN],
             tally=_counted(without.tally, answer.choice, +1),
         )
-        after = inviting.end(connection, after, [device], "answered")
+        after = inviting.end(connection, after, [device], "answered", now)
         if after.invitations and is_settled(after):
             after = inviting.end_all(connection, after, now)
+        notices.answered(connection, after, now)
         return questions.save(connection, after, shows=True), without is question
 
 
@@ -94,4 +96,4 @@ def _decline(connection: Connection, device: str, id: str, reason: Reason, now: 
     if reason == "not_here" and stay and stay.site.place_id == question.site.place_id:
         whereabouts.check_out(connection, device)
     invitations.forestall(connection, id, device, reason, now)
-    return questions.save(connection, inviting.end(connection, question, [device], reason), shows=False)
+    return questions.save(connection, inviting.end(connection, question, [device], reason, now), shows=False)

@@ -42,23 +42,28 @@ class Asking:
     async def ask(self, device: str, ask: Ask, now: float) -> tuple[Posting, bool]:
         """The question that the device now follows, and whether it is new."""
         draft = self._draft(ask, now)
-        question = await self._database.write(_ask, device, draft)
+
+        def ask_and_follow(connection: Connection) -> tuple[Question, Followed]:
+            question = _ask(connection, device, draft)
+            return question, self._bus.remember(connection, Followed(device, question.id))
+
+        question, followed = await self._database.write(ask_and_follow)
         self._bus.publish(QuestionSaved(question))
-        self._bus.publish(Followed(device, question))
+        self._bus.publish(followed)
         return self._board.latest(question), question.id == draft.id
 
     async def follow(self, device: str, id: str, *, notify: bool | None) -> Posting:
         """Have a question's changes sent on the device's stream and, with `notify`, its answers pushed."""
 
-        def follow(connection: Connection) -> Question:
+        def follow(connection: Connection) -> tuple[Question, Followed]:
             devices.require(connection, device)
             question = questions.get(connection, id, lock=True)
             if not question.closed:  # its links may be gone already, and there is nothing more to follow
                 questions.follow(connection, id, device, following=True, **{} if notify is None else {"notify": notify})
-            return question
+            return question, self._bus.remember(connection, Followed(device, id))
 
-        question = await self._database.write(follow)
-        self._bus.publish(Followed(device, question))
+        question, followed = await self._database.write(follow)
+        self._bus.publish(followed)
         return self._board.latest(question)
 
     async def unfollow(self, device: str, id: str) -> None:
@@ -114,7 +119,7 @@ def _ask(connection: Connection, device: str, draft: Question) -> Question:
     twins = (other for other in questions.lock_spot(connection, draft.spot, now) if asks_the_same(other, draft))
     locked = (questions.get(connection, twin.id, lock=True) for twin in twins)
     if twin := next((question for question in locked if question.is_open(now)), None):
-        uninvited = inviting.end(connection, twin, [device], "withdrawn")
+        uninvited = inviting.end(connection, twin, [device], "withdrawn", now)
         question = questions.save(connection, joined(uninvited, draft), shows=joined(twin, draft) != twin)
     else:
         questions.add(connection, question := draft)

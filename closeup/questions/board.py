@@ -3,7 +3,7 @@
 The database is the truth. The board follows it by events, and compares itself with it now and then.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import islice
 
@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 
 from closeup import geo
 from closeup.bus import Bus, QuestionRemoved, QuestionSaved
-from closeup.domain import HOUR, MINUTE, Box, Invitation, Point, Question
+from closeup.domain import MINUTE, Box, Invitation, Point, Question
 from closeup.questions.multimap import MultiMap
 from closeup.questions.progress import is_fresh
 from closeup.questions.public import PublicQuestion, public
@@ -19,7 +19,6 @@ from closeup.store import questions
 from closeup.store.database import Database
 from closeup.understanding import gist
 
-LONGEST_FRESH_S = 24 * HOUR  # no answer is fresh for longer, so older questions need not be looked at
 KEPT_AFTER_CLOSING_S = MINUTE  # so that a late event about a closed question cannot open it again
 METRES_A_DEGREE = 110_000  # of latitude, rounded down
 
@@ -54,7 +53,6 @@ class Board:
         self._by_spot = MultiMap[str]()
         self._by_invitee = MultiMap[str]()
         self._watchers: list[Watcher] = []
-        self._compared: dict[str, int] = {}
         bus.subscribe(QuestionSaved, lambda event: self._put(event.question))
         bus.subscribe(QuestionRemoved, lambda event: self._remove(event.id))
 
@@ -72,6 +70,12 @@ class Board:
     async def fetch(self, id: str) -> Posting:
         """Any question, however old."""
         return self.get(id) or Posting(await self._database.read(questions.get, id))
+
+    async def fetch_many(self, ids: list[str]) -> list[Posting]:
+        missing = [id for id in ids if id not in self._postings]
+        read = await self._database.read(questions.get_many, missing) if missing else []
+        older = {question.id: Posting(question) for question in read}
+        return [posting for id in ids if (posting := self.get(id) or older.get(id))]
 
     def inbox(self, device: str, now: float) -> list[Posting]:
         postings = (self._postings[id] for id in self._by_invitee[device])
@@ -101,20 +105,23 @@ class Board:
                 found.append((distance_m, posting))
         return [posting for _, posting in sorted(found, key=lambda pair: pair[0])[:limit]]
 
-    async def catch_up(self, now: float) -> None:
-        """Load what is new to the board, and let go of what is closed and stale."""
-        known = self._compared | {id: posting.question.revision for id, posting in self._postings.items()}
+    async def load(self, now: float) -> None:
+        await self.catch_up(now, await self._database.read(questions.lately_answered, now))
 
-        def differences(connection: Connection) -> tuple[dict[str, int], list[Question]]:
-            current = questions.current_revisions(connection, now - LONGEST_FRESH_S)
+    async def catch_up(self, now: float, also: Iterable[str] = ()) -> None:
+        """Make up for missed events, and let go of what is closed and stale."""
+        known = {id: posting.question.revision for id, posting in self._postings.items()}
+
+        def differences(connection: Connection) -> tuple[set[str], list[Question]]:
+            current = questions.open_revisions(connection, {*known, *also})
             behind = [id for id, revision in current.items() if revision > known.get(id, 0)]
-            return current, [questions.get(connection, id) for id in behind]
+            return known.keys() - current.keys(), questions.get_many(connection, behind)
 
-        self._compared, changed = await self._database.read(differences)
+        removed, changed = await self._database.read(differences)
         for question in sorted(changed, key=lambda question: question.created_at):
-            if question.id in self._postings or question.id not in known:  # or else it was removed meanwhile
+            if question.id in self._postings or question.id not in known:  # or else it was removed during the read
                 self._put(question)
-        for id in known.keys() - self._compared.keys():
+        for id in removed:
             self._remove(id)
         for posting in list(self._postings.values()):
             question = posting.question

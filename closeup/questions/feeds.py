@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from msgspec import Struct
 
 from closeup.bus import Bus, DeviceErased, Followed, Unfollowed
-from closeup.domain import TooMany
+from closeup.domain import TooMany, Unavailable
 from closeup.questions.board import Board, Posting
 from closeup.questions.multimap import MultiMap
 from closeup.questions.public import PublicQuestion
@@ -68,8 +68,9 @@ class Feed:
 
 
 class Feeds:
-    def __init__(self, bus: Bus, board: Board) -> None:
-        self._board = board
+    def __init__(self, bus: Bus, board: Board, most: int) -> None:
+        self._board, self._most = board, most
+        self.count = 0
         self._by_device = MultiMap[Feed]()
         self._by_question = MultiMap[Feed]()
         board.watch(self._tell_change)
@@ -86,11 +87,15 @@ class Feeds:
     def open(self, device: str) -> Iterator[Feed]:
         if len(self._by_device[device]) >= FEEDS_A_DEVICE:
             raise TooMany(f"This device already has {FEEDS_A_DEVICE} streams open; close one first.")
+        if self.count >= self._most:
+            raise Unavailable("This server has all the streams that it can take; try again in a few seconds.")
         feed = Feed(device)
+        self.count += 1
         self._by_device.add(device, feed)
         try:
             yield feed
         finally:
+            self.count -= 1
             self._by_device.discard(device, feed)
             for id in feed.following:
                 self._by_question.discard(id, feed)
@@ -98,16 +103,16 @@ class Feeds:
     def begin(self, feed: Feed, followed: list[Posting], now: float) -> None:
         """Tell a new feed the whole state. What changed while `followed` was being read is taken from the board."""
         for posting in followed:
-            self._follow(feed, self._board.latest(posting.question))
+            self._follow(feed, posting.question.id, self._board.latest(posting.question))
         for posting in self._board.inbox(feed.device, now):
             feed.tell("invitation", posting.question.id, _invitation(posting, feed.device))
         feed.tell("ready", "", ReadyMessage())
 
-    def _follow(self, feed: Feed, posting: Posting) -> None:
-        id = posting.question.id
+    def _follow(self, feed: Feed, id: str, posting: Posting | None) -> None:
         feed.following.add(id)
         self._by_question.add(id, feed)
-        feed.tell("question", id, QuestionMessage(posting.public))
+        if posting:  # or else it is still on its way from another node, and comes as a change
+            feed.tell("question", id, QuestionMessage(posting.public))
 
     def _tell_change(self, before: Posting | None, after: Posting | None) -> None:
         changed = after or before
@@ -123,7 +128,7 @@ class Feeds:
 
     def _followed(self, event: Followed) -> None:
         for feed in self._by_device[event.device]:
-            self._follow(feed, self._board.latest(event.question))
+            self._follow(feed, event.id, self._board.get(event.id))
 
     def _unfollowed(self, event: Unfollowed) -> None:
         for feed in self._by_device[event.device]:

@@ -7,6 +7,8 @@ import msgspec
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
+from closeup import geo
+from closeup.delivery import notices
 from closeup.devices.identities import belongs_to_key
 from closeup.devices.preferences import Preferences
 from closeup.domain import DAY, Invitation, Question, Reach
@@ -25,7 +27,7 @@ class Outcome(NamedTuple):
 
 
 def advance(
-    connection: Connection, id: str, leads: list[Lead], departed: Collection[str], frequented: bool, now: float
+    connection: Connection, id: str, leads: list[Lead], departed: Collection[str], presence: geo.Presence, now: float
 ) -> Outcome:
     """Do whatever is due: close the question, or withdraw from those who have left and send the next wave."""
     before = questions.get(connection, id, lock=True)
@@ -33,7 +35,8 @@ def advance(
         return Outcome(before)
     if not before.is_open(now):
         return Outcome(questions.save(connection, replace(end_all(connection, before, now), closed=True), shows=True))
-    outcome = _send_wave(connection, end(connection, before, departed, "withdrawn"), leads, now)
+    outcome = _send_wave(connection, end(connection, before, departed, "withdrawn", now), leads, presence, now)
+    frequented = presence.frequented(before.site.lat, before.site.lon, now)
     after = replace(outcome.question, reach=reach(outcome.question, frequented))
     if after != before:
         after = questions.save(connection, after, shows=after.reach != before.reach, newly_invited=len(outcome.invited))
@@ -49,20 +52,24 @@ def reach(question: Question, frequented: bool) -> Reach:
     return "asking" if question.invitations else "nobody_nearby"
 
 
-def end(connection: Connection, question: Question, to: Collection[str], ending: Ending) -> Question:
+def end(connection: Connection, question: Question, to: Collection[str], ending: Ending, now: float) -> Question:
     """End whichever of these devices' invitations still stand."""
     ended = [invitation.device for invitation in question.invitations if invitation.device in to]
     invitations.end(connection, question.id, ended, ending)
+    if ending in ("withdrawn", "ignored"):
+        notices.withdrawn(connection, question, ended, now)
     return replace(question, invitations=tuple(sent for sent in question.invitations if sent.device not in ended))
 
 
 def end_all(connection: Connection, question: Question, now: float) -> Question:
     ignoring = [sent.device for sent in question.invitations if routing.was_ignored(sent, now)]
-    question = end(connection, question, ignoring, "ignored")
-    return end(connection, question, [sent.device for sent in question.invitations], "withdrawn")
+    question = end(connection, question, ignoring, "ignored", now)
+    return end(connection, question, [sent.device for sent in question.invitations], "withdrawn", now)
 
 
-def _send_wave(connection: Connection, question: Question, leads: list[Lead], now: float) -> Outcome:
+def _send_wave(
+    connection: Connection, question: Question, leads: list[Lead], presence: geo.Presence, now: float
+) -> Outcome:
     if not leads or routing.shortfall(question, now) <= 0:
         return Outcome(question)
     ids = {lead.device for lead in leads}
@@ -76,13 +83,23 @@ def _send_wave(connection: Connection, question: Question, leads: list[Lead], no
         )
         for id, row in rows.items()
     }
-    candidates = [(lead, people[lead.device]) for lead in leads if lead.device in people]
+
+    def still_holds(lead: Lead) -> bool:
+        """This node may not have heard yet that someone has switched location off."""
+        off_at = rows[lead.device].location_off_at
+        if lead.basis != "fix" or off_at is None:
+            return True
+        position = presence.position(lead.device, now)
+        return position is not None and position.time > off_at
+
+    candidates = [(lead, people[lead.device]) for lead in leads if lead.device in people and still_holds(lead)]
 
     def spend(invitation: Invitation) -> bool:
         return invitations.add(connection, question.id, invitation, invited_before=rows[invitation.device].invited)
 
     # In the order of their ids, so that two waves never each hold a device that the other waits for.
     wave = list(filter(spend, sorted(routing.next_wave(question, candidates, now), key=lambda sent: sent.device)))
+    notices.invited(connection, question, wave, now)
     invited = {invitation.device for invitation in wave}
     muting = {id for id, person in people.items() if person.preferences.mutes(question.site.place_id)}
     unavailable = [

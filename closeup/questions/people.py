@@ -7,7 +7,8 @@ import msgspec
 from sqlalchemy import Connection
 
 from closeup import geo
-from closeup.bus import Bus, DeviceErased, Event, QuestionRemoved, QuestionSaved, TokensRevoked
+from closeup.bus import Bus, DeviceErased, Event, Lasting, LocationOff, QuestionRemoved, QuestionSaved, TokensRevoked
+from closeup.devices.identities import Caller
 from closeup.devices.preferences import Preferences
 from closeup.domain import MINUTE, Invitation, Point, Question
 from closeup.places import Places
@@ -28,7 +29,8 @@ OFFERS_CONSIDERED = 50
 class People:
     def __init__(self, database: Database, bus: Bus, board: Board, places: Places, presence: geo.Presence) -> None:
         self._database, self._bus, self._board, self._places, self._presence = database, bus, board, places, presence
-        bus.subscribe(DeviceErased, lambda event: presence.forget(event.device))
+        bus.subscribe(DeviceErased, lambda event: presence.forget(event.device, event.at))
+        bus.subscribe(LocationOff, lambda event: presence.forget(event.device, event.at))
 
     async def preferences(self, device: str) -> Preferences:
         return await self._database.read(_preferences, device)
@@ -42,16 +44,42 @@ class People:
         return wishes
 
     async def switch_location_off(self, device: str, now: float) -> None:
-        self._presence.forget(device)
+        event = LocationOff(device, now)
+        self._bus.publish(event)  # first, so that the position goes even if the database is away
+
+        def record(connection: Connection) -> None:
+            devices.switch_location_off(connection, device, now)
+            self._bus.remember(connection, event)
+
+        await self._database.write(record)
         await self._withdraw(device, now, lambda _, invitation: invitation.basis == "fix")
 
     async def check_in(self, device: str, place_id: str, minutes: int, now: float) -> CheckIn:
         stay = CheckIn(device, site_of(known_place(self._places, place_id)), now, now + minutes * MINUTE)
-        await self._database.write(whereabouts.check_in, stay)
+
+        def arrive(connection: Connection) -> None:
+            devices.require(connection, device)
+            whereabouts.check_in(connection, [stay])
+
+        await self._database.write(arrive)
         await self._withdraw(
             device, now, lambda asked, sent: sent.basis == "check_in" and asked.site.venue != stay.site.venue
         )
         return stay
+
+    async def name_visitors(self, key: Caller, place_id: str, names: list[str], minutes: int, now: float) -> None:
+        """Check a service key's users in at a place, and its others there out."""
+        site, ids = site_of(known_place(self._places, place_id)), sorted(set(map(key.device, names)))
+
+        def replace_visitors(connection: Connection) -> None:
+            whereabouts.check_out_all(connection, site, key.prefix)
+            devices.ensure(connection, ids)
+            whereabouts.check_in(connection, [CheckIn(id, site, now, now + minutes * MINUTE) for id in ids])
+
+        await self._database.write(replace_visitors)
+        there = [p for p in self._board.open(now) if p.question.site.place_id == place_id]
+        for device in {device for p in there for device in p.invitations if device.startswith(key.prefix)} - set(ids):
+            await self._withdraw(device, now, lambda asked, sent: sent.basis == "check_in" and asked.site == site)
 
     async def check_out(self, device: str, now: float) -> None:
         await self._database.write(whereabouts.check_out, device)
@@ -61,10 +89,10 @@ class People:
         return await self._database.read(whereabouts.check_in_of, device, now)
 
     async def followed(self, device: str) -> list[Posting]:
-        return await self._fetch(await self._database.read(questions.followed_by, device, LISTED))
+        return await self._board.fetch_many(await self._database.read(questions.followed_by, device, LISTED))
 
     async def answered(self, device: str) -> list[Posting]:
-        return await self._fetch(await self._database.read(answers.answered_by, device, LISTED))
+        return await self._board.fetch_many(await self._database.read(answers.answered_by, device, LISTED))
 
     async def offer(self, device: str, now: float) -> Posting | None:
         """One open question from where a person stands. It interrupts nobody, so it spends no budget."""
@@ -88,16 +116,18 @@ class People:
     async def erase(self, device: str, now: float) -> None:
         """Remove a device with its answers and the questions that it alone asked, from the files' free space too."""
         invited_to = [posting.question.id for posting in self._board.inbox(device, now)]
-        for event in await self._database.write(_erase, device, invited_to):
+
+        def erase(connection: Connection) -> list[Event]:
+            events = _erase(connection, device, invited_to, now)
+            return [self._bus.remember(connection, event) if isinstance(event, Lasting) else event for event in events]
+
+        for event in await self._database.write(erase):
             self._bus.publish(event)
         await self._database.scrub()
 
-    async def _fetch(self, ids: list[str]) -> list[Posting]:
-        return [await self._board.fetch(id) for id in ids]
-
     async def _withdraw(self, device: str, now: float, no_longer: Callable[[Question, Invitation], bool]) -> None:
         def withdraw(connection: Connection, id: str) -> Question:
-            question = inviting.end(connection, questions.get(connection, id, lock=True), [device], "withdrawn")
+            question = inviting.end(connection, questions.get(connection, id, lock=True), [device], "withdrawn", now)
             return questions.save(connection, question, shows=False)
 
         for posting in self._board.inbox(device, now):
@@ -110,15 +140,15 @@ def _preferences(connection: Connection, device: str) -> Preferences:
     return msgspec.convert(rows[0].preferences if rows else {}, Preferences)
 
 
-def _erase(connection: Connection, device: str, invited_to: list[str]) -> list[Event]:
-    events: list[Event] = [TokensRevoked(devices.remove_tokens(connection, device)), DeviceErased(device)]
+def _erase(connection: Connection, device: str, invited_to: list[str], now: float) -> list[Event]:
+    events: list[Event] = [TokensRevoked(devices.remove_tokens(connection, device)), DeviceErased(device, now)]
     for id in sorted({*invited_to, *questions.asked_by(connection, device), *answers.answered_by(connection, device)}):
         question = questions.get(connection, id, lock=True)
         if questions.askers(connection, id) == {device}:
             questions.remove(connection, id)
             events.append(QuestionRemoved(id))
         else:
-            after = inviting.end(connection, take_back(connection, question, device), [device], "withdrawn")
+            after = inviting.end(connection, take_back(connection, question, device), [device], "withdrawn", now)
             shows = (after.answers, after.tally) != (question.answers, question.tally)
             events.append(QuestionSaved(questions.save(connection, after, shows=shows)))
     devices.erase(connection, device)

@@ -1,9 +1,11 @@
 """Answers: at most one for each question and device."""
 
+from collections import defaultdict
+from collections.abc import Collection
 from typing import Any
 
 from msgspec.structs import asdict
-from sqlalchemy import Connection, Row, bindparam, delete, insert, select
+from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select
 
 from closeup.domain import Answer
 from closeup.store.tables import answers
@@ -26,6 +28,19 @@ _TAKE_BACK = (
 
 def newest(connection: Connection, question: str) -> tuple[Answer, ...]:
     return tuple(Answer(*row) for row in connection.execute(_NEWEST, {"question": question}).all())
+
+
+def newest_of(connection: Connection, questions: Collection[str]) -> dict[str, list[Answer]]:
+    rank = func.row_number().over(partition_by=answers.c.question, order_by=answers.c.created_at.desc()).label("rank")
+    ranked = (
+        select(rank, answers.c.question, *_NEWEST.selected_columns).where(answers.c.question.in_(questions)).subquery()
+    )
+    found = defaultdict(list)
+    for _, question, *fields in connection.execute(
+        select(ranked).where(ranked.c.rank <= SHOWN).order_by(ranked.c.rank)
+    ):
+        found[question].append(Answer(*fields))
+    return found
 
 
 def add(connection: Connection, question: str, device: str, answer: Answer) -> None:

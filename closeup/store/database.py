@@ -4,7 +4,7 @@ A unit of work is a plain function of a SQLAlchemy connection. SQLite runs it on
 through asyncpg, so the same function serves both.
 """
 
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager
 from typing import Concatenate, ParamSpec, Protocol, TypeVar
 
@@ -15,6 +15,8 @@ from closeup.settings import Settings
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+MOST_IN_A_LIST = 1000  # both databases limit a statement to about 32,000 arguments
 
 
 class Database(Protocol):
@@ -33,6 +35,11 @@ class Database(Protocol):
 def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
     """An INSERT that can say what to do on a conflict, which both databases spell alike."""
     return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
+
+
+def in_batches(values: Sequence[T]) -> Iterator[Sequence[T]]:
+    """Pieces that each fit an `IN (…)`."""
+    return (values[start : start + MOST_IN_A_LIST] for start in range(0, len(values), MOST_IN_A_LIST))
 
 
 @asynccontextmanager

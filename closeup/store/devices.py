@@ -34,6 +34,10 @@ def erase(connection: Connection, device: str) -> None:
     connection.execute(delete(devices).where(devices.c.id == device))
 
 
+def switch_location_off(connection: Connection, device: str, now: float) -> None:
+    connection.execute(update(devices).where(devices.c.id == device).values(location_off_at=now))
+
+
 def save_preferences(connection: Connection, device: str, preferences: object, usual: Collection[str]) -> None:
     require(connection, device)
     connection.execute(update(devices).where(devices.c.id == device).values(preferences=preferences))
@@ -67,10 +71,11 @@ def remove_expired_codes(connection: Connection, now: float) -> None:
     connection.execute(delete(tokens).where(tokens.c.expires_at <= now))
 
 
-def add_key(connection: Connection, name: str, digest: str) -> None:
+def add_key(connection: Connection, name: str, digest: str, scopes: Collection[str]) -> None:
     """A revoked key's name gets its old id back, and with it the same users."""
-    adding = upsert(connection, service_keys).values(id=new_id(), name=name, digest=digest)
-    reviving = adding.on_conflict_do_update(["name"], set_={"digest": digest}, where=service_keys.c.digest.is_(None))
+    grant = {"digest": digest, "scopes": sorted(scopes)}
+    adding = upsert(connection, service_keys).values(id=new_id(), name=name, **grant)
+    reviving = adding.on_conflict_do_update(["name"], set_=grant, where=service_keys.c.digest.is_(None))
     if connection.scalar(reviving.returning(service_keys.c.id)) is None:
         raise Conflict(f"There is already a key named {name!r}; revoke it first, or choose another name.")
 
@@ -80,9 +85,9 @@ def revoke_key(connection: Connection, name: str) -> None:
         raise NotFound(f"There is no key named {name!r}; `closeup keys list` shows them.")
 
 
-def key_names(connection: Connection) -> list[str]:
-    return sorted(connection.scalars(select(service_keys.c.name).where(service_keys.c.digest.is_not(None))))
+def keys(connection: Connection) -> list[Row[Any]]:
+    return list(connection.execute(select(service_keys).where(service_keys.c.digest.is_not(None)).order_by("name")))
 
 
-def key_id(connection: Connection, digest: str) -> str | None:
-    return connection.scalar(select(service_keys.c.id).where(service_keys.c.digest == digest))
+def key(connection: Connection, digest: str) -> Row[Any] | None:
+    return connection.execute(select(service_keys).where(service_keys.c.digest == digest)).first()

@@ -52,6 +52,14 @@ def standing(connection: Connection, question: str) -> tuple[Invitation, ...]:
     return tuple(Invitation(*row) for row in connection.execute(_STANDING, {"question": question}))
 
 
+def standing_of(connection: Connection, questions: Collection[str]) -> dict[str, list[Invitation]]:
+    all_standing = select(invitations.c.question, *_STANDING.selected_columns).where(invitations.c.state == "standing")
+    found = defaultdict(list)
+    for question, *fields in connection.execute(all_standing.where(invitations.c.question.in_(questions))):
+        found[question].append(Invitation(*fields))
+    return found
+
+
 def add(connection: Connection, question: str, invitation: Invitation, *, invited_before: int) -> bool:
     """Invite a device, unless another transaction has spent from its budget since `invited_before` was read."""
     if not connection.execute(_SPEND, {"key": invitation.device, "seen": invited_before}).rowcount:

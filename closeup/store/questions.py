@@ -1,13 +1,14 @@
 """Questions, and who follows them."""
 
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from msgspec.structs import asdict, replace
 from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
 
-from closeup.domain import NotFound, Question, Site
+from closeup.domain import DAY, NotFound, Question, Site
 from closeup.store import answers, invitations
-from closeup.store.database import upsert
+from closeup.store.database import in_batches, upsert
 from closeup.store.tables import followers, questions, spots
 
 _CHANGING = ("wanted_at", "expires_at", "closed", "reach", "version", "revision", "tally")
@@ -29,7 +30,6 @@ _OPEN_AT = select(questions).where(~questions.c.closed, questions.c.spot == bind
 _ASKED = select(followers.c.asked).where(
     followers.c.question == bindparam("question"), followers.c.device == bindparam("device")
 )
-_TO_NOTIFY = select(followers.c.device).where(followers.c.question == bindparam("question"), followers.c.notify)
 
 
 def get(connection: Connection, id: str, *, lock: bool = False) -> Question:
@@ -38,6 +38,16 @@ def get(connection: Connection, id: str, *, lock: bool = False) -> Question:
     if row is None:
         raise NotFound("There is no question with this id; check the link.")
     return replace(_bare(row), answers=answers.newest(connection, id), invitations=invitations.standing(connection, id))
+
+
+def get_many(connection: Connection, ids: Sequence[str]) -> list[Question]:
+    """Those that exist, in the order given."""
+    found = {}
+    for batch in in_batches(ids):
+        newest, standing = answers.newest_of(connection, batch), invitations.standing_of(connection, batch)
+        for row in connection.execute(select(questions).where(questions.c.id.in_(batch))):
+            found[row.id] = replace(_bare(row), answers=tuple(newest[row.id]), invitations=tuple(standing[row.id]))
+    return [found[id] for id in ids if id in found]
 
 
 def add(connection: Connection, question: Question) -> None:
@@ -65,11 +75,20 @@ def lock_spot(connection: Connection, spot: str, now: float) -> list[Question]:
     return [_bare(row) for row in connection.execute(_OPEN_AT, {"spot": spot})]
 
 
-def current_revisions(connection: Connection, expired_after: float) -> dict[str, int]:
-    """The revision of each question that is not yet closed, or closed lately."""
-    ids = select(questions.c.id, questions.c.revision)
-    current = ids.where(~questions.c.closed).union(ids.where(questions.c.expires_at > expired_after))
-    return {id: revision for id, revision in connection.execute(current)}
+def open_revisions(connection: Connection, also: Collection[str]) -> dict[str, int]:
+    """The revision of each question that is not closed, and of those among `also` that still exist."""
+    revisions = select(questions.c.id, questions.c.revision)
+    found = dict(connection.execute(revisions.where(~questions.c.closed)).all())
+    for ids in in_batches([id for id in also if id not in found]):
+        found |= dict(connection.execute(revisions.where(questions.c.id.in_(ids))).all())
+    return found
+
+
+def lately_answered(connection: Connection, now: float) -> list[str]:
+    """The closed questions whose answers may still be fresh."""
+    lately = select(questions.c.id).where(questions.c.expires_at > now - DAY, questions.c.closed)
+    fresh = (questions.c.first_answer_at.is_not(None), questions.c.expires_at + questions.c.fresh_s > now)
+    return list(connection.scalars(lately.where(*fresh)))
 
 
 def follow(connection: Connection, question: str, device: str, **flags: bool) -> None:
@@ -92,10 +111,6 @@ def askers(connection: Connection, question: str) -> set[str]:
     return set(
         connection.scalars(select(followers.c.device).where(followers.c.question == question, followers.c.asked))
     )
-
-
-def to_notify(connection: Connection, question: str) -> list[str]:
-    return list(connection.scalars(_TO_NOTIFY, {"question": question}))
 
 
 def followed_by(connection: Connection, device: str, limit: int) -> list[str]:

@@ -5,7 +5,8 @@ from typing import Any
 from sqlalchemy import Connection, delete, select, update
 
 from closeup.domain import DAY
-from closeup.store import devices, whereabouts
+from closeup.store import devices, replies, whereabouts
+from closeup.store.recipients import push_subscriptions
 from closeup.store.tables import answers, check_ins, followers, invitations, questions, spots
 from closeup.store.tables import devices as device_table
 
@@ -23,6 +24,7 @@ def forget_expired(connection: Connection, now: float) -> int:
         connection.execute(update(answers).where(answers.c.question.in_(ids)).values(device=None))
         connection.execute(update(questions).where(questions.c.id.in_(ids)).values(linked=False))
     connection.execute(delete(spots).where(spots.c.locked_at < now - DAY))
+    replies.remove_older(connection, now - DAY)
     devices.remove_expired_codes(connection, now)
     return len(ids) + whereabouts.remove_expired(connection, now)
 
@@ -32,6 +34,7 @@ def everything_about(connection: Connection, device: str) -> dict[str, list[dict
     selects = {
         "device": select(device_table).where(device_table.c.id == device),
         "check_ins": select(check_ins).where(check_ins.c.device == device),
+        "push_subscriptions": select(push_subscriptions).where(push_subscriptions.c.device == device),
     }
     for table in (followers, invitations, answers):
         with_text = select(table, questions.c.text.label("question_text")).join(questions)

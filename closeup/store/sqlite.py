@@ -18,7 +18,7 @@ from closeup.store.database import P, T
 log = logging.getLogger(__name__)
 
 READERS = 2
-MOST_WAITING = 10_000  # several seconds of writes: past that, a refusal is kinder than a wait
+MOST_WAITING = 10_000  # several seconds of work: past that, a refusal is kinder than a wait
 MOST_IN_BATCH = 200  # the flush to disk is shared thinly by then, and the first in line has waited long enough
 LOCK_WAIT_S = 30  # for another process, such as an import
 PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
@@ -39,15 +39,23 @@ class Sqlite:
         event.listen(self._engine, "connect", _configure)
         self._readers = ThreadPoolExecutor(READERS, "sqlite-read")
         self._writer = ThreadPoolExecutor(1, "sqlite-write")
+        self._reading = 0
         self._waiting: list[_Job] = []
         self._draining: asyncio.Task[None] | None = None
 
     async def read(self, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        if self._reading >= MOST_WAITING:
+            raise Unavailable("The server has too much to look up; try again in a few seconds.")
+
         def run() -> T:
             with self._connect("BEGIN") as connection:
                 return work(connection, *args, **kwargs)
 
-        return await asyncio.wrap_future(self._readers.submit(run))
+        self._reading += 1
+        try:
+            return await asyncio.wrap_future(self._readers.submit(run))
+        finally:
+            self._reading -= 1
 
     async def write(self, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         if len(self._waiting) >= MOST_WAITING:

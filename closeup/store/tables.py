@@ -24,6 +24,7 @@ devices = Table(
     Column("responded", Integer, nullable=False, default=0),
     Column("ignored", Integer, nullable=False, default=0),
     Column("ignored_in_a_row", Integer, nullable=False, default=0),
+    Column("location_off_at", Double),
 )
 
 tokens = Table(
@@ -42,6 +43,7 @@ service_keys = Table(
     Column("id", Text, primary_key=True),
     Column("name", Text, nullable=False, unique=True),
     Column("digest", Text, unique=True),  # null while revoked
+    Column("scopes", JSON, nullable=False),
 )
 
 check_ins = Table(

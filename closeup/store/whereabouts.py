@@ -7,7 +7,6 @@ from msgspec.structs import asdict
 from sqlalchemy import Connection, Row, bindparam, delete, select
 
 from closeup.domain import Site
-from closeup.store import devices
 from closeup.store.database import upsert
 from closeup.store.tables import check_ins, usual_places
 from closeup.store.tables import devices as device_table
@@ -23,10 +22,18 @@ class CheckIn(NamedTuple):
     expires_at: float
 
 
-def check_in(connection: Connection, stay: CheckIn) -> None:
-    devices.require(connection, stay.device)
-    row = stay._asdict() | {"site": asdict(stay.site), "venue": stay.site.venue}
-    connection.execute(upsert(connection, check_ins).values(row).on_conflict_do_update(["device"], set_=row))
+def check_in(connection: Connection, stays: Collection[CheckIn]) -> None:
+    """Each replaces its device's earlier one."""
+    rows = [stay._asdict() | {"site": asdict(stay.site), "venue": stay.site.venue} for stay in stays]
+    adding = upsert(connection, check_ins)
+    if rows:
+        connection.execute(adding.on_conflict_do_update(["device"], set_=dict(adding.excluded.items())), rows)
+
+
+def check_out_all(connection: Connection, site: Site, prefix: str) -> None:
+    """End the check-ins at a place of all the devices whose ids begin so."""
+    there = (check_ins.c.venue == site.venue, check_ins.c.site["place_id"].as_string() == site.place_id)
+    connection.execute(delete(check_ins).where(*there, check_ins.c.device.startswith(prefix, autoescape=True)))
 
 
 def check_out(connection: Connection, device: str) -> None:

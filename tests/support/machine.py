@@ -19,6 +19,11 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 def eventually(look, seconds=15):
     """What `look` returns, as soon as that is true."""
     deadline = time.monotonic() + seconds
