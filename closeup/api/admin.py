@@ -1,0 +1,80 @@
+"""The operator's figures and places, and the places that a service key keeps."""
+
+from typing import Annotated
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from msgspec import Meta, Struct
+from msgspec.structs import asdict
+
+from closeup.api.endpoints import Call, Operations, Saved
+from closeup.devices.identities import LONGEST_NAME
+from closeup.domain import Invalid
+from closeup.places import Place
+from closeup.questions.sites import known_place
+from closeup.services import Services
+from closeup.store import stats
+from closeup.store.stats import Stats
+
+operations = Operations()
+
+
+class StatsQuery(Struct, frozen=True):
+    days: Annotated[int, Meta(ge=1, le=366)] = 30
+    time_zone: Annotated[str, Meta(max_length=64, description="In which days begin, such as Asia/Singapore.")] = "UTC"
+
+
+class PlaceEdit(Struct, frozen=True, forbid_unknown_fields=True):
+    name: str
+    lat: Annotated[float, Meta(ge=-90, le=90)]
+    lon: Annotated[float, Meta(ge=-180, le=180)]
+    category: str = ""
+    address: str = ""
+
+
+@operations.route("GET", "/v1/admin/stats", access="admin")
+async def get_stats(services: Services, query: StatsQuery, now: float) -> Stats:
+    """Get each day's totals, and the places with the most unanswered questions."""
+    try:
+        zone = ZoneInfo(query.time_zone)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise Invalid("time_zone is unknown; use a name such as Asia/Singapore.") from None
+    return await services.database.read(stats.recent, query.days, zone, now)
+
+
+@operations.route("POST", "/v1/admin/places", status=201, access="admin")
+async def add_place(services: Services, body: PlaceEdit) -> Place:
+    """Add a place."""
+    return await services.places.save(None, **asdict(body))
+
+
+@operations.route("PUT", "/v1/admin/places/{id:path}", access="admin")
+async def correct_place(services: Services, id: str, body: PlaceEdit) -> Place:
+    """Correct a place. Later imports leave the correction alone."""
+    return await services.places.save(known_place(services.places, id).id, **asdict(body))
+
+
+@operations.route("DELETE", "/v1/admin/places/{id:path}", access="admin")
+async def remove_place(services: Services, id: str) -> None:
+    """Remove a place. Later imports do not bring it back."""
+    await services.places.remove(id)
+
+
+@operations.route("PUT", "/v1/my-places/{id:path}", access="caller")
+async def put_my_place(services: Services, call: Call, id: str, body: PlaceEdit) -> Saved[Place]:
+    """Add or replace a service key's own place, under its own id. Other routes take the `id` in the reply."""
+    place_id = await _own(call, id)
+    is_new = services.places.get(place_id) is None
+    return Saved(await services.places.put(place_id, **asdict(body)), is_new)
+
+
+@operations.route("DELETE", "/v1/my-places/{id:path}", access="caller")
+async def remove_my_place(services: Services, call: Call, id: str) -> None:
+    """Remove one of a service key's own places."""
+    await services.places.remove(await _own(call, id))
+
+
+async def _own(call: Call, id: str) -> str:
+    key = await call.door.key(call.bearer, call.address, "places")
+    if not (0 < len(id) <= LONGEST_NAME and id.isprintable()):
+        raise Invalid(f"A place's id needs 1 to {LONGEST_NAME} printable characters.")
+    return key.prefix + id
