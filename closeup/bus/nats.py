@@ -136,7 +136,8 @@ class NatsBus(Bus):
         def absorb() -> None:
             for message in messages:
                 if message.subject != self._own_fixes:
-                    self._presence.absorb(message.data, time.time())
+                    with suppress(ValueError):  # from another release; its phones report again soon
+                        self._presence.absorb(message.data, time.time())
 
         await asyncio.to_thread(absorb)
         if messages and not messages[-1].metadata.num_pending:

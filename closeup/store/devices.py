@@ -75,7 +75,7 @@ def add_key(connection: Connection, name: str, digest: str, scopes: Collection[s
     """A revoked key's name gets its old id back, and with it the same users."""
     grant = {"digest": digest, "scopes": sorted(scopes)}
     adding = upsert(connection, service_keys).values(id=new_id(), name=name, **grant)
-    reviving = adding.on_conflict_do_update(["name"], set_=grant, where=service_keys.c.digest.is_(None))
+    reviving = adding.on_conflict_do_update(index_elements=["name"], set_=grant, where=service_keys.c.digest.is_(None))
     if connection.scalar(reviving.returning(service_keys.c.id)) is None:
         raise Conflict(f"There is already a key named {name!r}; revoke it first, or choose another name.")
 

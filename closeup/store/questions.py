@@ -70,7 +70,7 @@ def remove(connection: Connection, id: str) -> None:
 
 def lock_spot(connection: Connection, spot: str, now: float) -> list[Question]:
     """Keep other askers away from a spot until this transaction ends, and return its open questions, unanswered."""
-    locking = upsert(connection, spots).on_conflict_do_update(["id"], set_={"locked_at": now})
+    locking = upsert(connection, spots).on_conflict_do_update(index_elements=["id"], set_={"locked_at": now})
     connection.execute(locking, {"id": spot, "locked_at": now})
     return [_bare(row) for row in connection.execute(_OPEN_AT, {"spot": spot})]
 
@@ -94,7 +94,9 @@ def lately_answered(connection: Connection, now: float) -> list[str]:
 def follow(connection: Connection, question: str, device: str, **flags: bool) -> None:
     """Set some of `asked`, `following` and `notify`."""
     row = {"question": question, "device": device, "asked": False, "following": False} | flags
-    connection.execute(upsert(connection, followers).on_conflict_do_update(["question", "device"], set_=flags), row)
+    connection.execute(
+        upsert(connection, followers).on_conflict_do_update(index_elements=["question", "device"], set_=flags), row
+    )
 
 
 def unfollow(connection: Connection, question: str, device: str) -> None:

@@ -28,7 +28,7 @@ def claim(connection: Connection, device: str, id: str, request: str, now: float
     died = replies.c.status.is_(None) & (replies.c.created_at < now - patience_s)
     adding = upsert(connection, replies).values(device=device, id=id, **attempt)
     if connection.scalar(
-        adding.on_conflict_do_update(["device", "id"], set_=attempt, where=died).returning(replies.c.id)
+        adding.on_conflict_do_update(index_elements=["device", "id"], set_=attempt, where=died).returning(replies.c.id)
     ):
         return None
     return connection.execute(select(replies).where(replies.c.device == device, replies.c.id == id)).one()

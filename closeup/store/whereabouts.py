@@ -27,7 +27,9 @@ def check_in(connection: Connection, stays: Collection[CheckIn]) -> None:
     rows = [stay._asdict() | {"site": asdict(stay.site), "venue": stay.site.venue} for stay in stays]
     adding = upsert(connection, check_ins)
     if rows:
-        connection.execute(adding.on_conflict_do_update(["device"], set_=dict(adding.excluded.items())), rows)
+        connection.execute(
+            adding.on_conflict_do_update(index_elements=["device"], set_=dict(adding.excluded.items())), rows
+        )
 
 
 def check_out_all(connection: Connection, site: Site, prefix: str) -> None:
