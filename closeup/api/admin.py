@@ -23,7 +23,7 @@ class StatsQuery(Struct, frozen=True):
     time_zone: Annotated[str, Meta(max_length=64, description="In which days begin, such as Asia/Singapore.")] = "UTC"
 
 
-class PlaceEdit(Struct, frozen=True, forbid_unknown_fields=True):
+class PlaceDetails(Struct, frozen=True, forbid_unknown_fields=True):
     name: str
     lat: Annotated[float, Meta(ge=-90, le=90)]
     lon: Annotated[float, Meta(ge=-180, le=180)]
@@ -42,13 +42,13 @@ async def get_stats(services: Services, query: StatsQuery, now: float) -> Stats:
 
 
 @operations.route("POST", "/v1/admin/places", status=201, access="admin")
-async def add_place(services: Services, body: PlaceEdit) -> Place:
+async def add_place(services: Services, body: PlaceDetails) -> Place:
     """Add a place."""
     return await services.places.save(None, **asdict(body))
 
 
 @operations.route("PUT", "/v1/admin/places/{id:path}", access="admin")
-async def correct_place(services: Services, id: str, body: PlaceEdit) -> Place:
+async def correct_place(services: Services, id: str, body: PlaceDetails) -> Place:
     """Correct a place. Later imports leave the correction alone."""
     return await services.places.save(known_place(services.places, id).id, **asdict(body))
 
@@ -60,7 +60,7 @@ async def remove_place(services: Services, id: str) -> None:
 
 
 @operations.route("PUT", "/v1/my-places/{id:path}", access="caller")
-async def put_my_place(services: Services, call: Call, id: str, body: PlaceEdit) -> Saved[Place]:
+async def put_my_place(services: Services, call: Call, id: str, body: PlaceDetails) -> Saved[Place]:
     """Add or replace a service key's own place, under its own id. Other routes take the `id` in the reply."""
     place_id = await _own(call, id)
     is_new = services.places.get(place_id) is None

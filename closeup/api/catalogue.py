@@ -1,6 +1,6 @@
 """Every operation of the API. Routes are tried in order, so the busiest come first."""
 
-from closeup.api import locations, me, questions, search, status, trackers, visitors
+from closeup.api import admin, locations, me, push, questions, search, status, trackers, visitors, web, webhooks
 
 MODULES = (
     locations,
@@ -9,6 +9,10 @@ MODULES = (
     me,
     trackers,
     visitors,
+    web,
+    push,
     status,
+    webhooks,
+    admin,
 )
 OPERATIONS = [operation for module in MODULES for operation in module.operations]
