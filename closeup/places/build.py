@@ -19,14 +19,14 @@ from closeup.places import atlas
 from closeup.places.blocks import blocks_holding
 from closeup.places.index import CHECKSUMS, SCHEMA, Entry, Name, checksums, id_number
 from closeup.places.kinds import kind_of, label
-from closeup.places.merging import gather
+from closeup.places.merging import NAMED_AFTER, gather
 from closeup.places.place import Place
 from closeup.places.vocabulary import Vocabulary
 from closeup.places.words import initials, telling, term, terms, without_qualifier, words
 from closeup.store.places import Record
 
 RECORDS = ".records"
-SHORTENED, OTHER = 0.9, 0.92  # the standing of a name without its qualifier, and of a translation or brand
+SHORTENED, OTHER = 0.05, 0.02  # the cost of matching a name without its qualifier, and a translation or brand
 MOST_NAMES = 24  # a capital's landmark has hundreds of translations
 MOST_TAGS = 12
 MOST_PROMINENT = 200
@@ -108,24 +108,25 @@ def _draft(groups: Iterable[list[tuple[Record, list[str]]]], named: Counter[str]
     packed, figures = [], array("d")
     for group in groups:
         words_of = {record.name: found for record, found in group}
-        places = gather(record for record, _ in group) if len(group) > 1 else [(group[0][0], [group[0][0].id])]
+        places = gather([record for record, _ in group])
+        branches = sum(kind_of(record.category).family not in NAMED_AFTER for record, _ in places)
         for record, ids in places:
             names = _names(record, words_of[record.name])
             address = telling(words(f"{record.building} {record.address}")) if record.address or record.building else []
             named.update({word for name, _ in names for word in name})
             described.update({*map(term, address), *_kind_terms(record.category)})
             packed.append(_encode(Draft(record, ids, words_of[record.name], names, address)))
-            figures.extend((record.lat, record.lon, _prominence(record, len(ids)), len(places) > 1))
+            figures.extend((record.lat, record.lon, _prominence(record, len(ids)), branches > 1))
     return Drafts(packed, *np.array(figures).reshape(-1, 4).T)
 
 
 def _names(record: Record, found: list[str]) -> list[tuple[tuple[str, ...], float]]:
-    names = {tuple(map(term, telling(found))): 1.0}
+    names = {tuple(map(term, telling(found))): 0.0}
     if (short := without_qualifier(record.name)) != record.name:
         names.setdefault(tuple(terms(short)), SHORTENED)
     for other in record.other_names.splitlines():
         names.setdefault(tuple(terms(other)), OTHER)
-    return [(name, standing) for name, standing in names.items() if name][:MOST_NAMES]
+    return [(name, cost) for name, cost in names.items() if name][:MOST_NAMES]
 
 
 @lru_cache(maxsize=4096)
@@ -157,8 +158,12 @@ def _landmarks(drafts: Drafts) -> list[int]:
 
 def _write_places(folder: Path, drafts: Drafts, vocabulary: Vocabulary) -> dict[str, np.ndarray]:
     """Fill Tantivy's index and the vocabulary's halves, and return the arrays that hold the entries."""
-    writer = tantivy.Index(SCHEMA, str(folder)).writer(WRITER_BYTES, 1)
+    index = tantivy.Index(SCHEMA, str(folder))
+    index.register_tokenizer("trigrams", tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.ngram(3, 3)).build())
+    writer = index.writer(WRITER_BYTES, 1)
     entries, offsets, ids, id_rows = bytearray(), array("q", [0]), array("q"), array("q")
+    in_chain = drafts.in_chain.astype(bool).tolist()
+    origins: dict[str, int] = {}
     weight, landmarks = cache(vocabulary.weight), _landmarks(drafts)
     for row, (packed, prominence) in enumerate(zip(drafts.packed, drafts.prominences.tolist(), strict=True)):
         draft = _decode_draft(packed)
@@ -166,20 +171,24 @@ def _write_places(folder: Path, drafts: Drafts, vocabulary: Vocabulary) -> dict[
         if not record.address and landmarks[row] >= 0:
             record.address = f"near {_decode_draft(drafts.packed[landmarks[row]]).record.name}"
         for left, right in pairwise(draft.words):
-            if (joined := term(left + right)) in vocabulary.named and joined.isalpha():
+            if (joined := term(left + right)) in vocabulary.named and joined.isalpha() and len(right) > 1:
                 vocabulary.halves[joined] = f"{term(left)} {term(right)}"
-        names = tuple([Name(name, "".join(name), sum(map(weight, name)), standing) for name, standing in draft.names])
+        names = tuple([Name(name, "".join(name), sum(map(weight, name)), cost) for name, cost in draft.names])
         place = msgspec.Raw(_encode(_place(draft)))
+        spaced = f" {' '.join(kind)} ", f" {' '.join(address)} "
+        family, origin = kind_of(record.category).family, origins.setdefault(record.origin, len(origins))
         entries += _encode(
-            Entry(record.lat, record.lon, prominence, names, f" {' '.join(kind)} ", f" {' '.join(address)} ", place)
+            Entry(record.lat, record.lon, prominence, names, *spaced, family, origin, in_chain[row], place)
         )
         offsets.append(len(entries))
         for place_id in draft.ids:
             ids.append(id_number(place_id))
             id_rows.append(row)
         document = tantivy.Document()
-        document.add_text("name", " ".join({word: None for name in names for word in name.terms}))
-        document.add_text("about", " ".join({*kind, *address}))
+        in_names = " ".join({word for name in names for word in name.terms})
+        document.add_text("name", in_names)
+        document.add_text("anywhere", f"{in_names}{spaced[0]}{spaced[1]}")
+        document.add_text("letters", names[0].letters if names else "")
         document.add_text("mark", f"{blocks_holding(record.lat, record.lon)} {_marks(draft)}")
         document.add_integer("row", row)
         document.add_float("prominence", prominence)

@@ -6,7 +6,6 @@ import secrets
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
 
 import msgspec
 from sqlalchemy import Connection
@@ -14,12 +13,11 @@ from sqlalchemy import Connection
 from closeup.domain import MINUTE, Box, Conflict, Invalid, NotFound, Point
 from closeup.geo import distance_m
 from closeup.places.build import OTHER
-from closeup.places.finder import Search
+from closeup.places.finder import Layer, find
 from closeup.places.index import Entry, Index, decode_place
 from closeup.places.kinds import kind_of
 from closeup.places.place import Place
 from closeup.places.readers.values import MOST_CHARACTERS, tidy
-from closeup.places.reading import Reading
 from closeup.places.shelf import Shelf
 from closeup.store import places as store
 from closeup.store.database import Database
@@ -28,11 +26,6 @@ from closeup.store.places import Edit, Record, Source
 log = logging.getLogger(__name__)
 
 RETRY_S = MINUTE  # after a failed rebuild, which would otherwise take a core for as long as the disk stays full
-
-
-class Layer(NamedTuple):
-    index: Index
-    hidden: frozenset[int] = frozenset()  # the rows that an edit replaces or removes
 
 
 class Places:
@@ -80,12 +73,7 @@ class Places:
 
     def find(self, query: str, near: Point | None = None, limit: int = 10) -> list[Place]:
         """The places that a name or a kind may mean, best first."""
-        reading = Reading(query, [index.vocabulary for index, _ in self._layers])
-        if not reading.terms:
-            return []
-        found = [each for index, hidden in self._layers for each in Search(index, hidden, reading, near, limit).run()]
-        found.sort(key=lambda each: -each[0])
-        return [_place(entry, near) for _, _, entry in found[:limit]]
+        return [_place(entry, near) for entry in find(self._layers, query, near, limit)]
 
     def nearby(self, near: Point, radius_m: float, limit: int) -> list[Place]:
         """Nearest first."""
@@ -181,7 +169,7 @@ def _record(edit: Edit, index: Index, row: int | None) -> Record:
         was = _place(entry)
         record.building, record.floor = was.building or "", was.floor or ""
         record.extent_m = was.extent_m if was.extent_m != kind_of(was.category).extent_m else 0
-        record.other_names = "\n".join(" ".join(name.terms) for name in entry.names if name.standing == OTHER)
+        record.other_names = "\n".join(" ".join(name.terms) for name in entry.names if name.cost == OTHER)
     return record
 
 

@@ -1,8 +1,9 @@
 """An index on disk: Tantivy for words, flat arrays for everything else. It is written once and then only mapped."""
 
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from hashlib import blake2b
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -19,10 +20,11 @@ from closeup.places.atlas import Atlas
 from closeup.places.place import Place
 from closeup.places.vocabulary import Vocabulary
 
-LAYOUT = 1  # raised whenever the same records would give another index, so that old ones are rebuilt
+LAYOUT = 6  # raised whenever the same records would give another index, so that old ones are rebuilt
 CHECKSUMS = "checksums.json"
 FETCHED_WHOLE = 128  # matches that are cheaper to fetch and measure than to narrow down block by block
 MOST_FETCHED = 4096
+MOST_SCORED = 6000  # postings, about 0.1 ms
 
 
 class Name(msgspec.Struct, array_like=True, gc=False):
@@ -31,7 +33,7 @@ class Name(msgspec.Struct, array_like=True, gc=False):
     terms: tuple[str, ...]
     letters: str  # the terms run together
     weight: float  # of all its terms
-    standing: float  # 1 for the name itself, less for a shortened or another one
+    cost: float  # of being found by it, which is 0 for the name itself
 
 
 class Entry(msgspec.Struct, array_like=True, gc=False):
@@ -43,6 +45,9 @@ class Entry(msgspec.Struct, array_like=True, gc=False):
     names: tuple[Name, ...]
     kind: str  # terms between spaces, as is `address`
     address: str
+    family: str
+    origin: int
+    in_chain: bool  # other places bear the same name
     place: msgspec.Raw
 
 
@@ -53,8 +58,9 @@ decode_place = msgspec.msgpack.Decoder(Place).decode
 def _schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
     builder.add_text_field("name", tokenizer_name="whitespace", index_option="freq")
-    for field in ("about", "mark"):  # address and category; blocks, initials and kinds
+    for field in ("anywhere", "mark"):  # names, address and category; blocks, initials and kinds
         builder.add_text_field(field, tokenizer_name="whitespace", index_option="basic")
+    builder.add_text_field("letters", tokenizer_name="trigrams", index_option="freq")
     builder.add_integer_field("row", fast=True)
     builder.add_float_field("prominence", fast=True)
     return builder.build()
@@ -67,20 +73,24 @@ def named(term: str) -> Query:
     return Query.term_query(SCHEMA, "name", term, "freq")
 
 
-def described(term: str) -> Query:
-    return Query.term_query(SCHEMA, "about", term, "basic")
+def mentioned(term: str) -> Query:
+    return Query.term_query(SCHEMA, "anywhere", term, "basic")
+
+
+def spelt(trigram: str) -> Query:
+    return Query.term_query(SCHEMA, "letters", trigram, "freq")
 
 
 def marked(mark: str) -> Query:
     return Query.term_query(SCHEMA, "mark", mark, "basic")
 
 
-def any_of(queries: Iterable[Query]) -> Query:
-    return Query.boolean_query([(Occur.Should, query) for query in queries])
+def any_of(queries: Sequence[Query]) -> Query:
+    return queries[0] if len(queries) == 1 else Query.boolean_query([(Occur.Should, query) for query in queries])
 
 
-def all_of(queries: Iterable[Query]) -> Query:
-    return Query.boolean_query([(Occur.Must, query) for query in queries])
+def all_of(queries: Sequence[Query]) -> Query:
+    return queries[0] if len(queries) == 1 else Query.boolean_query([(Occur.Must, query) for query in queries])
 
 
 def id_number(place_id: str) -> int:
@@ -126,6 +136,15 @@ class Index:
         at = self._ids.searchsorted(number)
         return int(self._id_rows[at]) if at < len(self._ids) and self._ids[at] == number else None
 
+    def rare_trigrams(self, letters: str) -> list[str]:
+        """Those of a name's trigrams that are quick to look up, which are also the most telling."""
+        trigrams = {letters[at : at + 3] for at in range(len(letters) - 2)}
+        counted = sorted((self._searcher.doc_freq("letters", trigram), trigram) for trigram in trigrams)
+        totals = accumulate(count for count, _ in counted)
+        return [
+            trigram for (count, trigram), total in zip(counted, totals, strict=True) if count and total <= MOST_SCORED
+        ]
+
     def best(self, query: Query, limit: int) -> list[int]:
         """The best matches by BM25."""
         return self._rows(self._searcher.search(query, limit, False).hits)
@@ -151,4 +170,6 @@ class Index:
         return rows if len(rows) <= FETCHED_WHOLE else self.best(query, MOST_FETCHED)
 
     def _rows(self, hits: Sequence[tuple[object, tantivy.DocAddress]]) -> list[int]:
+        if not hits:
+            return []
         return self._searcher.fast_field_values("row", [address for _, address in hits])  # type: ignore[return-value]

@@ -1,28 +1,35 @@
 """Which records are the same place."""
 
 import math
-from collections.abc import Iterable
+from collections import Counter
+from statistics import fmean
 
 from closeup.geo import distance_m
 from closeup.places.blocks import METRES_PER_DEGREE
-from closeup.places.kinds import UNKNOWN, kind_of
+from closeup.places.kinds import BUILDING, KIND_TERMS, UNKNOWN, kind_of
+from closeup.places.words import terms
 from closeup.store.places import Record
 
 SAME_SURVEY_M = 10  # one surveyor who lists a name twice further apart than this means two places, such as two lifts
 OTHER_SURVEY_M = 80  # two maps put one shop at its door and at the middle of its building
 SAME_STOP_M = 120  # platforms on both sides of a road are one stop to whoever asks about it
+NAMED_AFTER = ("stop", "parking")  # families that borrow the name of the place beside them
 FURTHEST_M = 1000  # however large the places are
+SITE_M, LARGE_M = 400, 100  # the radius of a large estate, and the least of a kind that has several buildings
+MOST_RIVALS = 200  # namesakes in one cube that a record is compared with, so that a file of lamp posts stays quick
+
+Gathered = tuple[Record, list[str]]
 
 
 def same_place(one: Record, other: Record) -> bool:
     """Whether two records of the same name describe one place."""
     away_m = distance_m(one.lat, one.lon, other.lat, other.lon)
-    if away_m > FURTHEST_M or _differ(one.floor, other.floor) or _differ(one.building, other.building):
+    if away_m > FURTHEST_M or differ(one.floor, other.floor) or differ(one.building, other.building):
         return False
     kind, other_kind = kind_of(one.category), kind_of(other.category)
     if {kind.family, other_kind.family} <= {"stop", "station"}:
         return away_m <= SAME_STOP_M
-    if _differ(kind.family, other_kind.family):
+    if differ(kind.family, other_kind.family) or (kind.family in NAMED_AFTER) != (other_kind.family in NAMED_AFTER):
         return False
     if one.origin == other.origin:
         # A shape and the point that labels it are one place; two shapes side by side are not.
@@ -30,17 +37,26 @@ def same_place(one: Record, other: Record) -> bool:
     return away_m <= max(OTHER_SURVEY_M, one.extent_m or kind.extent_m, other.extent_m or other_kind.extent_m)
 
 
-def _differ(one: str, other: str) -> bool:
+def differ(one: str, other: str) -> bool:
     return bool(one and other) and one.casefold() != other.casefold()
 
 
-def gather(namesakes: Iterable[Record]) -> list[tuple[Record, list[str]]]:
+def gather(namesakes: list[Record]) -> list[Gathered]:
     """The places among records of one name, each with the ids of all its records. The earliest lends its id."""
-    places: list[tuple[Record, list[str]]] = []
-    cubes: dict[tuple[int, ...], list[tuple[Record, list[str]]]] = {}
+    if len(namesakes) == 1:
+        return [(namesakes[0], [namesakes[0].id])]
+    own = [record for record in namesakes if kind_of(record.category).family not in NAMED_AFTER]
+    if len(own) > 1 and (site := _one_site(own)):
+        return [site, *_by_pairs([record for record in namesakes if kind_of(record.category).family in NAMED_AFTER])]
+    return _by_pairs(namesakes)
+
+
+def _by_pairs(namesakes: list[Record]) -> list[Gathered]:
+    places: list[Gathered] = []
+    cubes: dict[tuple[int, ...], list[Gathered]] = {}
     for record in namesakes:
         home, *around = _cubes(record)
-        rivals = (place for cube in (home, *around) if cube in cubes for place in cubes[cube])
+        rivals = (place for cube in (home, *around) if cube in cubes for place in cubes[cube][-MOST_RIVALS:])
         if found := next((place for place in rivals if same_place(place[0], record)), None):
             _absorb(found[0], record)
             found[1].append(record.id)
@@ -48,6 +64,42 @@ def gather(namesakes: Iterable[Record]) -> list[tuple[Record, list[str]]]:
             places.append((record, [record.id]))
             cubes.setdefault(home, []).append(places[-1])
     return places
+
+
+def _one_site(records: list[Record]) -> Gathered | None:
+    """A name found nowhere but in one neighbourhood is one place there, though its records lie further apart than
+    those of a chain may: maps disagree on where a hospital is, and list each block of an estate under its name.
+    """
+    first, kinds = records[0], [kind_of(record.category) for record in records]
+    if any(distance_m(first.lat, first.lon, record.lat, record.lon) > 2 * SITE_M for record in records):
+        return None
+    for values in (
+        {each.floor for each in records},
+        {each.building for each in records},
+        {each.family for each in kinds},
+    ):
+        if len(values - {""}) > 1:
+            return None
+    # A surveyor who lists a name twice means two places, unless these are buildings or something as large.
+    small = [
+        each.origin
+        for each, kind in zip(records, kinds, strict=True)
+        if kind is not BUILDING and kind.extent_m < LARGE_M
+    ]
+    if len(set(small)) < len(small) or all(
+        word in KIND_TERMS or len(word) < 2 or word.isdigit() for word in terms(first.name)
+    ):
+        return None
+    listed = Counter(each.origin for each in records)
+    votes = [1 / listed[each.origin] for each in records]  # one for each map, however many blocks it lists
+    lat, lon = fmean([each.lat for each in records], votes), fmean([each.lon for each in records], votes)
+    if (spread_m := max(distance_m(lat, lon, each.lat, each.lon) for each in records)) > SITE_M:
+        return None
+    for record in records[1:]:
+        _absorb(first, record)
+    if not first.extent_m and spread_m > kind_of(first.category).extent_m:
+        first.lat, first.lon, first.extent_m = round(lat, 7), round(lon, 7), round(spread_m, 1)
+    return first, [record.id for record in records]
 
 
 def _cubes(record: Record) -> list[tuple[int, ...]]:

@@ -2,51 +2,55 @@
 
 from collections.abc import Sequence
 from heapq import nlargest
-from itertools import pairwise
-from typing import NamedTuple
+from itertools import chain, pairwise
 
-from closeup.places.kinds import BY_PHRASE
+from rapidfuzz.distance.OSA import normalized_similarity as likeness
+
+from closeup.places.kinds import BY_PHRASE, kind_in
 from closeup.places.vocabulary import Vocabulary
-from closeup.places.words import FEWEST_INITIALS, MOST_INITIALS, initials, telling, term, words
+from closeup.places.words import initials, telling, term, words
 
 MOST_WORDS = 16  # longer than any name; the rest of a query is not read
-MOST_GUESSES = 4  # terms tried for one mistyped or unfinished word
-RARE = 2  # uses up to which a term may itself be someone's slip, and is corrected too
+MOST_GUESSES = 6  # terms tried for one mistyped or unfinished word
+RARE = 2  # uses up to which a term may itself be someone's slip
+MISSPELT = 0.66  # likeness from which two words are taken for one: a slip in three letters
+SHORTEST_START = 3  # letters that stand for a longer word in the middle of a query
 # How much of a word's worth a term earns when it is not the word itself.
-SLIP = {1: 0.8, 2: 0.6}
-UNFINISHED, RESPACED, INITIALS = 0.8, 0.95, 0.6
+SLIP = {1: 0.85, 2: 0.65}
+UNFINISHED, RESPACED = 0.85, 0.97
 UNKNOWN_SHARE = 0.8  # of the weight of the rarest term: what no place bears is as often noise as a name
 
+# What finding a term in a place is worth: the words that it covers, then its part of the query's weight and of the
+# name's. A word has two bits, so that a term can cover half of it.
+Sense = tuple[int, float, float]
 
-class Sense(NamedTuple):
-    """What finding a term in a place is worth."""
 
-    covers: int  # two bits for each word of the query, so that a term can answer half of one
-    gain: float  # of the query's weight
-    fill: float  # of the name's weight
+def bits(first: int, end: int) -> int:
+    """The bits of a run of words."""
+    return (1 << 2 * end) - (1 << 2 * first)
 
 
 class Reading:
     def __init__(self, text: str, vocabularies: Sequence[Vocabulary]) -> None:
         self._vocabularies, self._weigh = vocabularies, vocabularies[0].weight
-        typed = words(text)[:MOST_WORDS]
-        kept = telling(typed)
-        self.terms = list(map(term, kept))
-        self.letters = "".join(self.terms)
-        self.kind = BY_PHRASE.get(" ".join(self.terms))
+        self._typed = words(text)[:MOST_WORDS]
+        kept = telling(self._typed)
+        self.letters = "".join(map(term, kept))
+        spelt = {term(word): word for word in kept}
+        self._words, self.terms = list(spelt.values()), list(spelt)
+        self.everything = bits(0, len(spelt))
+        self.kind = BY_PHRASE.get(" ".join(self.terms))  # if the query is nothing but a kind
+        self.family = kind_in(self.terms).family
         self.senses: dict[str, Sense] = {}
+        self.elsewhere: list[tuple[str, int, float]] = []  # the senses that an address or a category may hold
+        self.choices: list[list[str]] = [[] for _ in spelt]  # the terms that may stand for each word
         self.weights: list[float] = []
-        self.initials = ""
-        for at, word in enumerate(kept):
-            self._read(word, 3 << 2 * at, last=at == len(kept) - 1)
-        self._join(typed, kept)
+        self._unguessed: list[int] = []
+        self._resembling: dict[str, Sense | None] = {}
+        for at in range(len(spelt)):
+            self._read(at)
         self.weight = sum(self.weights)
-        if len(kept) == 1 and FEWEST_INITIALS <= len(kept[0]) <= MOST_INITIALS and kept[0].isalpha():
-            self.initials = kept[0]
-        self.everything = (1 << 2 * len(kept)) - 1
-        for letters in initials(typed):
-            self._add(letters, self.everything, self.weight, INITIALS)
-        self.elsewhere = [(f" {meant} ", sense.covers, sense.gain) for meant, sense in self.senses.items()]
+        self._join()
 
     def uses(self, meant: str) -> int:
         count = 0
@@ -54,53 +58,78 @@ class Reading:
             count += vocabulary.named.get(meant, 0) + vocabulary.described.get(meant, 0)
         return count
 
-    def _read(self, word: str, covers: int, *, last: bool) -> None:
-        meant = term(word)
-        uses, weight = self.uses(meant), self._weigh(meant)
-        if meant in self.senses and self.senses[meant].gain == self.senses[meant].fill:  # said twice
-            self.weights.append(0)
-            return
-        doubtful = uses <= RARE and word.isalpha()
-        guesses = self._guesses(word, last=last) if doubtful else []
-        halves = self._halves(word, meant, uses)
-        if not uses:
-            weight = self._weigh(guesses[0][0]) if guesses else weight * (1 if halves else UNKNOWN_SHARE)
-        self.weights.append(weight)
-        self._add(meant, covers, weight, 1)
-        for guess, worth in guesses:
-            self._add(guess, covers, weight, worth)
-        if halves:
-            left, right = halves
-            share = self._weigh(left) / (self._weigh(left) + self._weigh(right))
-            self._add(left, covers & covers >> 1, weight * share, RESPACED)
-            self._add(right, covers & covers << 1, weight * (1 - share), RESPACED)
+    def widen(self) -> bool:
+        """Doubt words that some place does bear, once no name has fitted them. True if that gave more senses."""
+        known = len(self.senses)
+        for at in self._unguessed:
+            for guess, worth in self._guesses(at):
+                self._add(guess, at, self.weights[at], worth)
+        self._unguessed = []
+        return len(self.senses) > known
 
-    def _guesses(self, word: str, *, last: bool) -> list[tuple[str, float]]:
+    def initials(self) -> list[str]:
+        """The query's initials, where a place is called by them."""
+        return [letters for letters in initials(self._typed) if self.uses(letters)]
+
+    def resembling(self, found: str) -> Sense | None:
+        """The sense of a term that was not looked for, but that a word of the query misspells or begins."""
+        if found not in self._resembling:
+            self._resembling[found] = None
+            for at, meant in enumerate(self.terms if found.isalpha() else ()):  # 12 is no slip for 13
+                begun = found.startswith(meant) and (len(meant) >= SHORTEST_START or at == len(self.terms) - 1)
+                if worth := UNFINISHED * (begun or likeness(meant, found, score_cutoff=MISSPELT)):
+                    self._resembling[found] = 3 << 2 * at, self.weights[at] * worth, self._weigh(found) * worth
+        return self._resembling[found]
+
+    def _read(self, at: int) -> None:
+        meant = self.terms[at]
+        if self.uses(meant):
+            guesses, halves = [], self._vocabularies[0].halves.get(meant, "").split()
+            weight = self._weigh(meant)
+            self._add(meant, at, weight, 1)
+            self._unguessed.append(at)
+        else:
+            guesses, halves = self._guesses(at), self._cut(self._words[at])
+            weight = self._weigh(guesses[0][0]) if guesses else self._weigh(meant) * UNKNOWN_SHARE
+        self.weights.append(weight)
+        for guess, worth in guesses:
+            self._add(guess, at, weight, worth)
+        if halves:
+            parts = list(map(self._weigh, halves))
+            for side in (0, 1):
+                self._add(halves[side], at, weight * parts[side] / sum(parts), RESPACED, 1 << 2 * at + side)
+
+    def _guesses(self, at: int) -> list[tuple[str, float]]:
+        word = self._words[at]
         worths: dict[str, float] = {}
-        for vocabulary in self._vocabularies:
-            for spelling, slips in vocabulary.corrections(word):
-                if slips:
+        for vocabulary in self._vocabularies if word.isalpha() else ():
+            if self.uses(self.terms[at]) <= RARE:
+                for spelling, slips in chain.from_iterable(map(vocabulary.corrections, {word, word.removesuffix("s")})):
                     worths[term(spelling)] = max(SLIP[slips], worths.get(term(spelling), 0))
-            if last:
-                worths |= dict.fromkeys(map(term, vocabulary.completions(word)), UNFINISHED)
-        worths.pop(term(word), None)
+            if at == len(self.terms) - 1:
+                worths |= dict.fromkeys(map(term, vocabulary.completions(word, MOST_GUESSES + 1)), UNFINISHED)
+        worths.pop(self.terms[at], None)
         return nlargest(MOST_GUESSES, worths.items(), key=lambda guess: (guess[1], self.uses(guess[0]), guess[0]))
 
-    def _halves(self, word: str, meant: str, uses: int) -> list[str]:
-        if uses:
-            return self._vocabularies[0].halves.get(meant, "").split()
+    def _cut(self, word: str) -> list[str]:
+        """The two known words, as equal in length as can be, that an unknown one is made of."""
         cuts = ([term(word[:at]), term(word[at:])] for at in range(1, len(word) - 1) if word.isalpha())
         known = [cut for cut in cuts if self.uses(cut[0]) and self.uses(cut[1])]
         return max(known, key=lambda cut: min(map(len, cut)), default=[])
 
-    def _join(self, typed: list[str], kept: list[str]) -> None:
+    def _join(self) -> None:
         """Neighbours that a name writes as one word, and the whole query likewise."""
-        for run in [*pairwise(typed), *([typed] if len(typed) > 2 else [])]:
-            if self.uses(joined := term("".join(run))) and not run[0].isdigit():
-                places = {kept.index(word) for word in run if word in kept}
-                covers = sum(3 << 2 * at for at in places)
-                self._add(joined, covers, sum(self.weights[at] for at in places), RESPACED)
+        for run in [*pairwise(self._typed), *([self._typed] if len(self._typed) > 2 else [])]:
+            if not run[0][0].isdigit() and self.uses(joined := term("".join(run))):
+                places = {at for at, word in enumerate(self._words) if word in run}
+                if places:
+                    covers = sum(bits(at, at + 1) for at in places)
+                    self._add(joined, min(places), sum(self.weights[at] for at in places), RESPACED, covers)
 
-    def _add(self, meant: str, covers: int, weight: float, worth: float) -> None:
-        if covers and self.uses(meant) and (worth == 1 or meant not in self.senses):
-            self.senses[meant] = Sense(covers, weight * worth, self._weigh(meant) * worth)
+    def _add(self, meant: str, at: int, weight: float, worth: float, covers: int = 0) -> None:
+        if worth < 1 and (meant in self.senses or meant in self.terms or not self.uses(meant)):
+            return
+        covers = covers or 3 << 2 * at
+        self.senses[meant] = covers, weight * worth, self._weigh(meant) * worth
+        self.elsewhere.append((f" {meant} ", covers, weight * worth))
+        self.choices[at].append(meant)

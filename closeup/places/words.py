@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import pairwise
 
 from anyascii import anyascii
 
@@ -19,49 +20,9 @@ _QUALIFIER = re.compile(r"\s*[(\[（][^)\]）]*[)\]）]?|\s*[@|].*|\s+[-–—]\
 
 FEWEST_INITIALS, MOST_INITIALS = 3, 7  # two letters would stand for hundreds of names
 # They join or decorate a name, and people leave them out.
-FILLERS = frozenset(
-    [
-        "the",
-        "and",
-        "n",
-        "of",
-        "at",
-        "in",
-        "on",
-        "for",
-        "near",
-        "by",
-        "de",
-        "du",
-        "des",
-        "del",
-        "della",
-        "di",
-        "da",
-        "la",
-        "le",
-        "les",
-        "el",
-        "l",
-        "d",
-        "et",
-        "y",
-        "und",
-        "der",
-        "die",
-        "das",
-        "van",
-        "pte",
-        "ltd",
-        "limited",
-        "inc",
-        "llc",
-        "plc",
-        "gmbh",
-        "sdn",
-        "bhd",
-    ]
-)
+_FILLERS = "the and n of at in on near et und pte ltd limited inc llc plc gmbh sdn bhd"
+FILLERS = frozenset(_FILLERS.split())
+_NUMBERING = frozenset({"no", "nr", "number", "block", "blk"})  # fillers only before a number
 # Each group is one term, which is its first word: short forms of signs and address books, and regional spellings.
 _ALIKE = """
     street st saint str ste sainte strasse sankt, road rd, avenue ave av, drive dr doctor, lane ln, place pl,
@@ -73,8 +34,8 @@ _ALIKE = """
     school sch, primary pri, secondary sec, university univ uni, institute inst, college coll, library lib,
     hospital hosp, church ch, national natl, international intl, department dept, company co, corporation corp,
     brother bro, association assn, restaurant restaurante ristorante restoran, cafe caffe, barbecue barbeque bbq,
-    theatre theater, harbour harbor, colour color, jewellery jewelry, tyre tire, grey gray, mister mr, number no,
-    0 zero, 1 one first, 2 two second ii, 3 three third iii, 4 four fourth iv, 5 five fifth, 6 six sixth,
+    theatre theater, harbour harbor, colour color, jewellery jewelry, tyre tire, grey gray, mister mr, junior jr,
+    0 zero, 1 one first i, 2 two second ii, 3 three third iii, 4 four fourth iv, 5 five fifth, 6 six sixth,
     7 seven seventh vii, 8 eight eighth viii, 9 nine ninth, 10 ten tenth, 11 eleven eleventh, 12 twelve twelfth,
     13 thirteen thirteenth, 14 fourteen fourteenth, 15 fifteen fifteenth, 16 sixteen sixteenth,
     17 seventeen seventeenth, 18 eighteen eighteenth, 19 nineteen nineteenth, 20 twenty twentieth, 30 thirty,
@@ -151,6 +112,8 @@ def term(word: str) -> str:
 
 def telling(found: list[str]) -> list[str]:
     """The words that are not fillers, or all of them if nothing else would be left."""
+    if not _NUMBERING.isdisjoint(found):
+        found = [word for word, after in pairwise([*found, "."]) if not (word in _NUMBERING and after[0].isdigit())]
     return found if FILLERS.isdisjoint(found) else [word for word in found if word not in FILLERS] or found
 
 
