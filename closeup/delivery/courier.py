@@ -19,7 +19,7 @@ from closeup.delivery import wording
 from closeup.delivery.post import REPLY_WAIT_S, Reply
 from closeup.delivery.push import Push
 from closeup.delivery.webhooks import Webhooks
-from closeup.domain import MINUTE, Basis, NotFound, Question, Unavailable
+from closeup.domain import MINUTE, Basis, Question, Unavailable
 from closeup.settings import Settings
 from closeup.store import outbox, questions, recipients
 from closeup.store.database import Database
@@ -157,16 +157,13 @@ class Courier:
 def _errands(connection: Connection, messages: list[Message], now: float) -> dict[str, _Errand]:
     """By their ids, the messages that are still true and still wanted."""
     errands = {}
-    for id in {message.question for message in messages}:
-        with suppress(NotFound):
-            question = questions.get(connection, id)
-            invited = {sent.device: sent.basis for sent in question.invitations if question.is_open(now)}
-            wanted = {"invitation": invited.keys(), "answer": _to_tell(connection, question)}
-            for message in messages:
-                if message.question != id or message.device not in wanted.get(message.news, [message.device]):
-                    continue
-                if to := _address(connection, message):
-                    errands[message.id] = _Errand(message, question, to, invited.get(message.device))
+    for question in questions.get_many(connection, list({message.question for message in messages})):
+        invited = {sent.device: sent.basis for sent in question.invitations if question.is_open(now)}
+        audience = {"invitation": invited.keys(), "answer": _to_tell(connection, question)}
+        for message in (each for each in messages if each.question == question.id):
+            wanted = message.news == "withdrawn" or message.device in audience[message.news]
+            if wanted and (to := _address(connection, message)):
+                errands[message.id] = _Errand(message, question, to, invited.get(message.device))
     return errands
 
 

@@ -4,6 +4,7 @@ import asyncio
 import socket
 import time
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
@@ -20,7 +21,9 @@ Network = IPv4Network | IPv6Network
 REPLY_WAIT_S = 15  # for the whole exchange; the least that Standard Webhooks advises
 CONNECT_WAIT_S = 4  # for each of a name's addresses, so that a dead IPv6 route leaves time for IPv4
 REPLY_BYTES = 16 * 1024  # a reply is read only to keep its connection, and a longer one is not worth that
-IDLE_CONNECTIONS, IDLE_S = 32, 30
+IDLE_CONNECTIONS, IDLE_S = 32, 30  # two busy servers' worth, and sooner than most servers hang up
+# Look-ups block a thread each. The event loop has only a few, which one stalled name server would take from everyone.
+_LOOK_UPS = ThreadPoolExecutor(256, "look-up")
 
 _NAT64 = ip_network("64:ff9b::/96")
 _GLOBAL_UNICAST = ip_network("2000::/3")
@@ -72,7 +75,8 @@ class Guard(httpcore.AsyncNetworkBackend):
 
     async def resolve(self, host: str) -> list[str]:
         """A host's addresses, or PermissionError if any of them is barred."""
-        found = await asyncio.get_running_loop().getaddrinfo(host.encode(), None, type=socket.SOCK_STREAM)
+        looking = _LOOK_UPS.submit(socket.getaddrinfo, host.encode(), None, type=socket.SOCK_STREAM)
+        found = await asyncio.wait_for(asyncio.wrap_future(looking), REPLY_WAIT_S)
         addresses = list(dict.fromkeys(str(address[0]) for *_, address in found))
         if not all(self.admits(ip_address(address)) for address in addresses):
             raise PermissionError(host)

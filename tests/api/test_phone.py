@@ -1,5 +1,6 @@
 import socket
 import ssl
+import sys
 from datetime import UTC, datetime, timedelta
 from ipaddress import ip_address, ip_network
 
@@ -12,6 +13,7 @@ from starlette.responses import PlainTextResponse
 from closeup.api.phone import Phone, certificate_for, interfaces, lan_address
 from closeup.domain import Invalid
 from closeup.settings import Settings
+from tests.support.server import Installation
 
 HERE, NOW = ip_address("192.168.1.20"), datetime(2030, 5, 1, tzinfo=UTC)
 
@@ -62,3 +64,15 @@ async def test_a_phone_that_trusts_the_download_reaches_the_app(tmp_path):
                 assert (await trusting.get(f"{phone.url}/app")).text == "the app"
     assert f"{phone.url}/app" in phone.instructions()
     assert "█" in phone.instructions()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a second loopback address")
+def test_one_flag_serves_phones_beside_the_plain_address_and_both_stop_together(tmp_path):
+    with Installation(tmp_path, "--phone-host", "127.0.0.2") as server:
+        url = f"https://127.0.0.2:{server.port}"
+        trust = ssl.create_default_context(cafile=tmp_path / "data/phone/127.0.0.2.pem")
+        assert httpx.get(f"{url}/v1/status", verify=trust, trust_env=False).json()["public_url"] == url
+        server.process.terminate()
+        server.process.wait(20)
+    assert f"{url}/closeup.crt" in server.log.read_text()
+    assert "Traceback" not in server.log.read_text()

@@ -10,6 +10,8 @@ from closeup.settings import Settings
 from closeup.store import devices, questions, recipients
 from tests.support.standins import Browser
 
+on_sqlite = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)  # where the database makes no difference
+
 
 async def test_an_invitation_arrives_signed_encrypted_and_with_its_buttons(office, service):
     browser, question = await office.browser("kim", service), await office.ask()
@@ -30,6 +32,7 @@ async def test_an_invitation_arrives_signed_encrypted_and_with_its_buttons(offic
     assert question.id not in repr(browser.requests)
 
 
+@on_sqlite
 async def test_a_regular_is_asked_whether_they_are_there_and_gets_no_buttons(office, service):
     browser = await office.browser("kim", service)
     await office.invite(await office.ask(), "kim", basis="usual")
@@ -38,6 +41,7 @@ async def test_a_regular_is_asked_whether_they_are_there_and_gets_no_buttons(off
     assert (shown["title"], shown["choices"]) == ("Are you at The Deck now?", [])
 
 
+@on_sqlite
 async def test_the_longest_question_still_fits_a_push(office, service):
     browser = await office.browser("kim", service)
     question = await office.ask("🍜" * 1000, ("🍜" * 200,) * 5, Site(1, 2, 20, "id", "🍜" * 500))
@@ -63,6 +67,7 @@ async def test_the_first_answer_is_pushed_at_once_and_those_close_behind_it_come
     assert watcher.notifications == []
 
 
+@on_sqlite
 async def test_an_answer_from_elsewhere_is_marked(office, service):
     browser, question = await office.browser("kim", service), await office.ask()
     await office.follow(question, "kim")
@@ -113,6 +118,7 @@ async def test_a_dead_subscription_is_dropped(office, service):
     assert await office.database.read(recipients.of_devices, ["kim"]) == []
 
 
+@on_sqlite
 async def test_a_redirect_is_not_followed_nor_tried_again(office, service, other_service):
     await office.browser("kim", service)
     service.replies(307, location=other_service.url)
@@ -122,6 +128,7 @@ async def test_a_redirect_is_not_followed_nor_tried_again(office, service, other
     assert (len(service.heard), other_service.heard) == (1, [])
 
 
+@on_sqlite
 async def test_a_host_that_the_operator_no_longer_lists_hears_nothing(office, service):
     await office.browser("kim", service)
     await office.invite(await office.ask(), "kim")
