@@ -1,6 +1,6 @@
 """Raw fixes, the paper's plain hull peeling and our estimator, on real phones' traces.
 
-Prints the scores and, where matplotlib is installed, redraws docs/positions.png.
+Prints the scores and, where matplotlib is installed, redraws docs/images/positions.png.
 """
 
 import math
@@ -15,7 +15,7 @@ from closeup.presence.replay import Estimate, read_fixes, replay
 from closeup.presence.scores import score, still_errors_m, walking_lags_m
 from closeup.settings import Settings
 
-PLOT = Path(__file__).parents[1] / "docs/positions.png"
+PLOT = Path(__file__).parents[1] / "docs/images/positions.png"
 WINDOW = 10
 # The paper leaves riding to the phone's own word, which these traces lack. The phone's own speed stands in for it.
 RIDING_MPS = 3

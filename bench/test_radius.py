@@ -1,20 +1,24 @@
-"""Who is within 200 m, among a million devices: the geo core beside Python's rtree and Valkey's GEOSEARCH."""
+"""A million located devices: taking their fixes, and finding who is within 200 m, beside Valkey and Python's rtree."""
 
+import http.client
 import math
 import shutil
 import subprocess
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import numpy as np
 import orjson
 import pytest
 import rtree
+import valkey as valkey_client
 
+from bench.load import Timing
 from closeup.geo import Presence
-from tests.support.machine import eventually, free_port
+from tests.support.machine import eventually, free_port, require
+from tests.support.server import Installation
 
-DEVICES, BATCH, QUERIES, RADIUS_M = 1_000_000, 1000, 3000, 200
+DEVICES, BATCH, SEARCHES, RADIUS_M = 1_000_000, 1000, 3000, 200
 # A city of Singapore's size, which puts about 170 devices in a circle.
 CENTRE, SIDE_M = np.array([1.35, 103.82]), 27_000
 DEGREE_M = np.array([1, math.cos(math.radians(CENTRE[0]))]) * 111_195
@@ -26,51 +30,61 @@ def scattered(count, side_m, seed):
     return (CENTRE + np.random.default_rng(seed).uniform(-side_m / 2, side_m / 2, (count, 2)) / DEGREE_M).round(7)
 
 
-def batches(points):
-    fixes = [
-        {"device": f"u{n}", "lat": lat, "lon": lon, "accuracy": 12} for n, (lat, lon) in enumerate(points.tolist())
-    ]
-    return [orjson.dumps(fixes[start : start + BATCH]) for start in range(0, len(fixes), BATCH)]
+def batches(points, seed):
+    """Every device once, in an order of its own, since memory that is read in order would flatter."""
+    for numbers in np.random.default_rng(seed).permutation(len(points)).reshape(-1, BATCH):
+        yield [(f"u{number}", *at) for number, at in zip(numbers.tolist(), points[numbers].tolist(), strict=True)]
 
 
-def fed(presence, bodies, now=NOW):
-    """Fixes a second."""
-    started = time.perf_counter()
-    accepted = sum(presence.report_fleet("", body, now)[0] for body in bodies)
-    return accepted / (time.perf_counter() - started)
+def as_json(batch):
+    return orjson.dumps([{"device": device, "lat": lat, "lon": lon, "accuracy": 12} for device, lat, lon in batch])
 
 
-def timed(name, search, seed=2, side_m=SIDE_M - 2 * RADIUS_M, queries=QUERIES):
-    """Searches a second. Every centre is new, so that no cache flatters."""
-    seconds, found = [], 0
-    for lat, lon in scattered(queries, side_m, seed).tolist():
+def as_geoadd(batch):
+    """One command for the whole batch, which Valkey takes faster than a pipeline of single ones."""
+    words = ["GEOADD", "devices", *(str(word) for device, lat, lon in batch for word in (lon, lat, device))]
+    return (f"*{len(words)}\r\n" + "".join(f"${len(word)}\r\n{word}\r\n" for word in words)).encode()
+
+
+def timed(work, inputs):
+    """Making each input is left out of the time."""
+    seconds = []
+    for each in inputs:
         started = time.perf_counter()
-        found += len(search(lat, lon))
+        work(each)
         seconds.append(time.perf_counter() - started)
-    rate, (p50, p99) = queries / sum(seconds), np.percentile(seconds, [50, 99]) * 1e6
-    print(
-        f"\n{name:<34}{rate:>9,.0f}/s   p50 {p50:>6,.1f} µs   p99 {p99:>7,.1f} µs   {found / queries:.0f} found", end=""
-    )
-    return rate
+    return Timing.of(seconds)
 
 
-def compare(name, search, presence):
+def located(points):
+    presence = Presence()
+    for batch in batches(points, seed=1):
+        presence.report_fleet("", as_json(batch), NOW)
+    return presence
+
+
+def geoadd(valkey, points, seed):
+    def send(command):
+        valkey.connection.send_packed_command([command])
+        valkey.connection.read_response()
+
+    return timed(send, map(as_geoadd, batches(points, seed))).times(BATCH)
+
+
+def compare_searches(compare, presence, peer, search):
     def ours(limit):
-        return lambda lat, lon: presence.near(lat, lon, 30, RADIUS_M, NOW, limit)
+        return lambda centre: presence.near(*centre, 30, RADIUS_M, NOW, limit)
 
-    for centre in scattered(50, SIDE_M, seed=5).tolist():
+    def centres(seed):
+        """New ones for each timing, so that no cache flatters."""
+        return scattered(SEARCHES, SIDE_M - 2 * RADIUS_M, seed).tolist()
+
+    for centre in centres(2)[:50]:
         # Each has its own figure for the Earth's radius, so they differ on the rim.
-        assert len(search(*centre)) == pytest.approx(len(ours(DEVICES)(*centre)), abs=3)
-    theirs = timed(name, search)
-    everyone = timed("CloseUp, everyone, ranked", ours(DEVICES))
-    wave = timed(f"CloseUp, the likeliest {WAVE}", ours(WAVE), seed=3)
-    print(f"\nCloseUp / {name}: {everyone / theirs:.1f}× for everyone, {wave / theirs:.1f}× for the likeliest {WAVE}")
-
-
-@pytest.fixture(autouse=True)
-def _shown(capsys):
-    with capsys.disabled():
-        yield
+        assert len(search(centre)) == pytest.approx(len(ours(DEVICES)(centre)), abs=3)
+    theirs = timed(search, centres(3))
+    compare("everyone within 200 m, among a million", timed(ours(DEVICES), centres(4)), peer, theirs)
+    compare(f"the likeliest {WAVE} of them", timed(ours(WAVE), centres(5)), f"{peer}, everyone", theirs)
 
 
 @pytest.fixture(scope="module")
@@ -80,67 +94,65 @@ def points():
 
 @pytest.fixture(scope="module")
 def presence(points):
-    fed(presence := Presence(), batches(points))
-    return presence
+    return located(points)
 
 
-@pytest.fixture
-def valkey(tmp_path):
-    client = pytest.importorskip("valkey").Valkey("127.0.0.1", port := free_port())
-    if not shutil.which("valkey-server"):
-        pytest.skip("valkey-server is not on the PATH; conda-forge has it")
+@pytest.fixture(scope="module")
+def valkey(tmp_path_factory, points):
+    require(shutil.which("valkey-server"), "valkey-server is not installed (conda-forge and Homebrew have it)")
+    port = free_port()
 
-    def ready():
-        with suppress(Exception):
-            return client.ping()
+    def connect():
+        with suppress(valkey_client.ConnectionError):
+            return valkey_client.Valkey("127.0.0.1", port, single_connection_client=True)
 
     command = ["valkey-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
-    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.DEVNULL) as server:
+    with subprocess.Popen(command, cwd=tmp_path_factory.mktemp("valkey"), stdout=subprocess.DEVNULL) as server:
         try:
-            eventually(ready)
+            geoadd(client := eventually(connect), points, seed=1)
             yield client
         finally:
             server.kill()
 
 
-def test_taking_fixes(points):
-    presence, noise = Presence(), np.random.default_rng(4)
-    print(f"\nfirst fixes of a million devices {fed(presence, batches(points)):>12,.0f}/s")
-    for step in range(1, 9):
-        rate = fed(presence, batches((points + noise.normal(0, 5e-5, points.shape)).round(7)), NOW + 30 * step)
-    print(f"later fixes, with full windows   {rate:>12,.0f}/s")
-    assert len(presence) == DEVICES
-
-
-def test_beside_rtree(points, presence):
+def test_searching_beside_rtree(compare, points, presence):
     index, reach = rtree.Index((np.arange(DEVICES), points, points)), RADIUS_M / DEGREE_M
 
-    def search(lat, lon):
-        centre = np.array([[lat, lon]])
-        ids, _ = index.intersection_v(centre - reach, centre + reach)
+    def search(centre):
+        ids, _ = index.intersection_v([centre - reach], [centre + reach])
         return ids[(((points[ids] - centre) * DEGREE_M) ** 2).sum(axis=1) <= RADIUS_M**2]
 
-    compare("rtree", search, presence)
+    compare_searches(compare, presence, "rtree", search)
 
 
-def test_beside_valkey(points, presence, valkey):
-    for start in range(0, DEVICES, BATCH):
-        batch = enumerate(points[start : start + BATCH].tolist(), start)
-        valkey.geoadd("devices", [word for n, (lat, lon) in batch for word in (lon, lat, f"u{n}")])
+def test_searching_beside_valkey(compare, presence, valkey):
+    def search(centre):
+        return valkey.geosearch("devices", latitude=centre[0], longitude=centre[1], radius=RADIUS_M, unit="m")
 
-    def search(lat, lon):
-        return valkey.geosearch("devices", longitude=lon, latitude=lat, radius=RADIUS_M, unit="m")
-
-    compare("Valkey GEOSEARCH", search, presence)
-    spent = valkey.info("commandstats")["cmdstat_geosearch"]["usec_per_call"]
-    print(f"of Valkey's time, {spent:.0f} µs a search is in the command itself")
+    compare_searches(compare, presence, "Valkey GEOSEARCH", search)
 
 
-def test_a_stadium():
-    fed(presence := Presence(), batches(scattered(50_000, 250, seed=1)))
+def test_searching_a_stadium(compare):
+    presence = located(scattered(50_000, 250, seed=1))
 
-    def search(lat, lon):
-        return presence.near(lat, lon, 150, RADIUS_M, NOW, WAVE)
+    def search(centre):
+        assert len(presence.near(*centre, 150, RADIUS_M, NOW, WAVE)) == WAVE
 
-    assert len(search(*CENTRE)) == WAVE
-    timed(f"the likeliest {WAVE} of 50,000", search, side_m=20, queries=300)
+    compare(f"the likeliest {WAVE} of 50,000 in one circle", timed(search, scattered(300, 20, seed=2).tolist()))
+
+
+# It moves Valkey's devices, so it comes after the searches.
+def test_fixes_through_http_beside_valkey(compare, points, valkey, tmp_path):
+    wandered = (points + np.random.default_rng(2).normal(0, 10, points.shape) / DEGREE_M).round(7)
+    server = Installation(tmp_path)
+    headers = {"Authorization": "Bearer " + server.run("keys", "create", "bench").stdout.strip()}
+    with server, closing(http.client.HTTPConnection("127.0.0.1", server.port)) as connection:
+
+        def post(body):
+            connection.request("POST", "/v1/locations", body, headers)
+            assert orjson.loads(connection.getresponse().read())["accepted"] == BATCH
+
+        timed(post, map(as_json, batches(points, seed=1)))
+        ours = timed(post, map(as_json, batches(wandered, seed=2))).times(BATCH)
+    work = "fixes in batches of 1,000 through HTTP, a million devices"
+    compare(work, ours, "Valkey GEOADD", geoadd(valkey, wandered, seed=2))

@@ -80,6 +80,12 @@ class Presence:
         activity: _Activity | None = None,
     ) -> bool:
         """Take one fix, and tell whether it was accepted."""
+    def journal(self) -> None:
+        """From now on, keep the fixes that are accepted here for `drain`. Past 29 MB, the oldest are lost."""
+    def drain(self) -> list[bytes]:
+        """The fixes accepted since the last call, in batches of at most 900,000 bytes."""
+    def absorb(self, batch: bytes, now: float) -> tuple[int, int]:
+        """Take another node's batch, late or doubled as it may be. A damaged one raises ValueError."""
     def position(self, device: str, now: float) -> Position | None: ...
     def near(self, lat: float, lon: float, extent_m: float, radius_m: float, now: float, limit: int) -> list[Sighting]:
         """Available devices within `radius_m` of a place that is `extent_m` in radius, the likeliest first."""
@@ -89,6 +95,7 @@ class Presence:
         """Whether anyone has reported from this point's 500 m cell in the past 7 days, forgotten or not."""
     def rest(self, device: str, until: float) -> None:
         """Leave a known device out of `near`, and of nothing else, before the time `until`."""
-    def forget(self, device: str) -> None: ...
+    def forget(self, device: str, at: float) -> None:
+        """Drop the position. Fixes that other nodes received up to the time `at` cannot bring it back."""
     def sweep(self, now: float) -> None:
         """Free some of what has aged out. Call it every few seconds."""

@@ -43,10 +43,12 @@ def read_fixes(path: Path) -> list[Recorded]:
         with (gzip.open if path.suffix.lower() == ".gz" else open)(
             path, "rt", encoding="utf-8-sig", newline=""
         ) as file:
-            rows = csv.reader(file)
+            delimiter = max(",;\t", key=next(filter(str.strip, file), "").count)
+            file.seek(0)
+            rows = csv.reader(file, delimiter=delimiter)
             header = [name.strip().lower() for name in next(filter(any, rows), [])]
             if missing := [name for name in COLUMNS if header.count(name) != 1]:
-                raise Invalid(f"{path} needs one column each for {', '.join(missing)}, with commas between columns.")
+                raise Invalid(f"{path} needs a column each for {', '.join(missing)}, named in its first line.")
             return [_recorded(header, row, f"{path}, line {rows.line_num}") for row in rows if "".join(row).strip()]
     except UnicodeDecodeError:
         raise Invalid(f"{path} is not UTF-8 text; save it as CSV in UTF-8, and name it .gz if it is gzipped.") from None

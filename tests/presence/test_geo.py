@@ -100,7 +100,7 @@ def test_a_resting_device_is_left_out_of_near_and_nothing_else():
 def test_a_forgotten_device_is_gone_but_its_cell_stays_frequented_for_a_week():
     presence = Presence()
     presence.add("ann", *HERE, NOW)
-    presence.forget("ann")
+    presence.forget("ann", NOW)
     assert (presence.position("ann", NOW), near(presence), len(presence)) == (None, [], 0)
     presence.sweep(NOW + 7 * DAY)
     assert presence.frequented(*snap(*HERE, 500), NOW + 7 * DAY)
@@ -125,8 +125,30 @@ def test_threads_lose_nothing():
 
     def work(fleet):
         presence.report_fleet(f"{fleet}:", batch, NOW)
-        presence.forget(f"{fleet}:0")
+        presence.forget(f"{fleet}:0", NOW)
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(work, range(8)))
     assert len(set(near(presence, limit=20_000))) == 8 * 1999
+
+
+def test_a_fix_on_its_way_from_another_node_cannot_undo_forgetting():
+    here, there = Presence(), Presence()
+    there.journal()
+    there.add("ann", *HERE, NOW)
+    here.forget("ann", NOW + 1)
+    here.sweep(NOW + HOUR - 1)
+    assert [here.absorb(batch, NOW + 2) for batch in there.drain()] == [(0, 1)]
+    there.add("ann", *HERE, NOW + 3)
+    assert [here.absorb(batch, NOW + 3) for batch in there.drain()] == [(1, 0)]
+
+
+def test_a_journal_that_nobody_drains_keeps_its_newest_fixes_in_batches_that_fit_a_message():
+    here, there = Presence(), Presence()
+    there.journal()
+    for number in range(4000):
+        there.add(f"{number:>10000}", *HERE, NOW)
+    batches = there.drain()
+    assert (len(batches), max(map(len, batches)) <= 900_000, there.drain()) == (32, True, [])
+    here.absorb(batches[-1], NOW)
+    assert here.position(f"{3999:>10000}", NOW)

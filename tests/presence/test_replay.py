@@ -34,7 +34,7 @@ def test_each_fix_gets_an_estimate_from_its_own_trace_and_the_modes_are_scored(t
 def test_a_file_from_a_spreadsheet_reads_like_a_clean_one(tmp_path):
     (clean := tmp_path / "clean.csv").write_text(TRACES)
     saved = "\ufeff" + TRACES.replace("trace,t", "Trace, T").replace("\n", ",\r\n") + ",,,\r\n"
-    (messy := tmp_path / "messy.csv").write_bytes(saved.encode())
+    (messy := tmp_path / "messy.csv").write_bytes(saved.replace(",", ";").encode())
     assert read_fixes(messy) == read_fixes(clean)
 
 

@@ -2,10 +2,8 @@
 
 use std::f64::consts::PI;
 
-use foldhash::fast::RandomState;
-use indexmap::IndexMap;
-
 use crate::earth::{LatLon, OutOfRange, RADIUS_M};
+use crate::lately::Lately;
 
 /// The globe is cut into rows of one height, and each row into as many cells as its length holds.
 struct Cell {
@@ -38,42 +36,24 @@ pub fn snap(at: LatLon, cell_m: f64) -> Result<LatLon, OutOfRange> {
 
 /// The cells that anyone has reported from lately, with the day and nothing else.
 #[derive(Default)]
-pub struct Frequented {
-    last_day: IndexMap<(u32, u32), i32, RandomState>,
-    swept_to: usize,
-}
+pub struct Frequented(Lately<(u32, u32)>);
 
 impl Frequented {
     /// Wide enough to hold many homes.
     pub const CELL_M: f64 = 500.0;
     /// Covers a weekly routine, so that a weekend away changes nothing.
-    const DAYS: i32 = 7;
-    /// 250,000 km², about the size of Great Britain, in some 40 MB.
-    const MAX_CELLS: usize = 1_000_000;
+    const DAYS: f64 = 7.0;
 
     pub fn mark(&mut self, at: LatLon, now: f64) {
-        if self.last_day.insert(Self::key(at), Self::day(now)).is_none() && self.last_day.len() > Self::MAX_CELLS {
-            self.swept_to = (self.swept_to + 1) % Self::MAX_CELLS;
-            self.last_day.swap_remove_index(self.swept_to);
-        }
+        self.0.note(Self::key(at), Self::day(now));
     }
 
     pub fn holds(&self, at: LatLon, now: f64) -> bool {
-        self.last_day.get(&Self::key(at)).is_some_and(|&day| Self::is_recent(day, now))
+        self.0.since(&Self::key(at), Self::day(now) - Self::DAYS)
     }
 
-    /// Looks at up to `steps` cells, going on from where the last sweep ended.
     pub fn sweep(&mut self, steps: usize, now: f64) {
-        for _ in 0..steps.min(self.last_day.len()) {
-            self.swept_to = self.swept_to.wrapping_sub(1).min(self.last_day.len() - 1);
-            if !Self::is_recent(self.last_day[self.swept_to], now) {
-                self.last_day.swap_remove_index(self.swept_to);
-            }
-        }
-    }
-
-    fn is_recent(day: i32, now: f64) -> bool {
-        Self::day(now).saturating_sub(day) <= Self::DAYS
+        self.0.sweep(steps, Self::day(now) - Self::DAYS);
     }
 
     fn key(at: LatLon) -> (u32, u32) {
@@ -81,7 +61,7 @@ impl Frequented {
         (cell.row, cell.column)
     }
 
-    fn day(time: f64) -> i32 {
-        (time / 86_400.0) as i32
+    fn day(time: f64) -> f64 {
+        (time / 86_400.0).floor()
     }
 }

@@ -15,9 +15,8 @@ const WORST_ACCURACY_M: f64 = 100_000.0;
 /// Faster than any airliner.
 const MAX_SPEED_MPS: f64 = 400.0;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Activity {
-    #[default]
     Still,
     Walking,
     Running,
@@ -26,10 +25,11 @@ pub enum Activity {
 }
 
 impl Activity {
+    /// In the order of their declaration.
+    pub(crate) const ALL: [Self; 5] = [Self::Still, Self::Walking, Self::Running, Self::Cycling, Self::Vehicle];
+
     pub fn named(name: &str) -> Option<Self> {
-        [Self::Still, Self::Walking, Self::Running, Self::Cycling, Self::Vehicle]
-            .into_iter()
-            .find(|activity| activity.name() == name)
+        Self::ALL.into_iter().find(|activity| activity.name() == name)
     }
 
     pub fn name(self) -> &'static str {

@@ -51,6 +51,10 @@ impl<T> Grid<T> {
         Berth { cube, index: items.len() as u32 - 1 }
     }
 
+    pub fn get(&self, berth: Berth) -> &T {
+        &self.0[&berth.cube][berth.index as usize]
+    }
+
     pub fn get_mut(&mut self, berth: Berth) -> &mut T {
         &mut self.items_mut(berth.cube)[berth.index as usize]
     }

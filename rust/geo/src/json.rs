@@ -15,6 +15,7 @@ pub enum BadBatch {
     NotJson(String),
     NotFixes,
     TooLong,
+    NotJournal,
 }
 
 impl fmt::Display for BadBatch {
@@ -22,6 +23,7 @@ impl fmt::Display for BadBatch {
         match self {
             Self::NotJson(fault) => write!(formatter, "The body is not valid JSON ({fault}); send a fix or an array."),
             Self::NotFixes => write!(formatter, "The body must be a fix, with lat and lon, or an array of fixes."),
+            Self::NotJournal => write!(formatter, "A batch from another node is damaged; run one version on all."),
             Self::TooLong => write!(formatter, "A request takes at most {MAX_BATCH} fixes; send smaller batches."),
         }
     }

@@ -5,12 +5,15 @@
 //! it. Nothing here reads a clock, a file or a socket: times are arguments, in seconds since the epoch.
 
 mod cells;
+mod devices;
 mod earth;
 mod estimate;
 mod fix;
 mod grid;
 mod hull;
+mod journal;
 mod json;
+mod lately;
 mod motion;
 mod presence;
 mod track;

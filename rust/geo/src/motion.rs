@@ -28,7 +28,7 @@ const WALKED_TO_ARRIVE_S: f32 = 20.0;
 const MAX_GAP_S: f32 = 360.0;
 
 /// The fix from which the next speed is measured.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 struct Mark {
     spot: Spot,
     accuracy_m: f32,
@@ -88,6 +88,12 @@ impl Motion {
         let mut motion = Self { activity: Activity::Still, speed_mps: 0.0, mark: first.into(), arrival: 0.0 };
         motion.update(first);
         motion
+    }
+
+    /// Whether the fix only repeats the last one. A repeat that brings news of a ride does not.
+    pub fn has_seen(&self, fix: &Fix) -> bool {
+        let news = !self.activity.is_riding() && fix.activity.is_some_and(Activity::is_riding);
+        Mark::from(fix) == self.mark && !news
     }
 
     pub fn update(&mut self, fix: &Fix) {

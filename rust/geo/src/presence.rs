@@ -1,21 +1,20 @@
-//! Every located device, by its id and by where it is.
+//! The core's front: fixes in, sightings out.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::{Mutex, MutexGuard};
 
-use foldhash::fast::RandomState;
-use indexmap::IndexMap;
+use compact_str::CompactString;
 
 use crate::cells::Frequented;
+use crate::devices::{Devices, Listed};
 use crate::earth::{LatLon, Spot, arc_m, chord_m};
 use crate::estimate::Estimate;
-use crate::fix::Fix;
-use crate::grid::{Berth, Grid};
+use crate::fix::{Fix, MAX_AGE_S};
+use crate::journal::{self, Journal, Record};
 use crate::json::{self, BadBatch};
-use crate::track::Track;
+use crate::lately::Lately;
 
-/// About 2 GB. Past it, fixes of further devices are dropped until some of these have aged out.
-const MAX_DEVICES: usize = 5_000_000;
 /// A long job lets go of the lock after this many devices, or about 0.1 ms.
 const DEVICES_PER_LOCK: usize = 250;
 /// A sweep takes a few milliseconds at most; called every few seconds, it gets round a million devices in minutes.
@@ -30,7 +29,7 @@ pub struct Counts {
 /// An available device, as seen from a place.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sighting {
-    pub device: Box<str>,
+    pub device: CompactString,
     pub estimate: Estimate,
     pub distance_m: f64,
     /// From 0 to 1: that the person is now at the place or in sight of it.
@@ -39,11 +38,36 @@ pub struct Sighting {
 
 /// Safe to share between threads.
 #[derive(Default)]
-pub struct Presence(Mutex<Devices>);
+pub struct Presence(Mutex<State>);
+
+#[derive(Default)]
+struct State {
+    devices: Devices,
+    frequented: Frequented,
+    forgotten: Lately<CompactString>,
+    journal: Option<Journal>,
+}
+
+impl State {
+    fn add_own(&mut self, device: &str, fix: &Fix, now: f64) -> bool {
+        let accepted = self.add(device, fix, now);
+        if accepted && let Some(journal) = &mut self.journal {
+            journal.write(device, fix, now);
+        }
+        accepted
+    }
+
+    fn add(&mut self, device: &str, fix: &Fix, now: f64) -> bool {
+        if f64::from(fix.accuracy_m) <= Frequented::CELL_M {
+            self.frequented.mark(fix.at, now);
+        }
+        self.devices.add(device, fix, now)
+    }
+}
 
 impl Presence {
     pub fn add(&self, device: &str, fix: &Fix, now: f64) -> bool {
-        self.lock().add(device, fix, now)
+        self.lock().add_own(device, fix, now)
     }
 
     /// Takes one device's fixes from JSON. A batch that is refused changes nothing.
@@ -51,7 +75,8 @@ impl Presence {
         let mut fixes = Vec::new();
         let sent = json::read(body, now, |fix, _| fixes.push(fix))?;
         fixes.sort_by(|a, b| a.time.total_cmp(&b.time));
-        Ok(self.add_all(&fixes, sent, |devices, fix| devices.add(device, fix, now)))
+        let accepted = self.add_all(&fixes, |_| device, |state, id, fix| state.add_own(id, fix, now));
+        Ok(Counts { accepted, dropped: sent - accepted })
     }
 
     /// Takes many devices' fixes from JSON, each under `prefix` followed by its own "device".
@@ -64,11 +89,34 @@ impl Presence {
                 fixes.push((start..ids.len(), fix));
             }
         })?;
-        Ok(self.add_all(&fixes, sent, |devices, (id, fix)| devices.add(&ids[id.clone()], fix, now)))
+        let accepted =
+            self.add_all(&fixes, |(id, _)| &ids[id.clone()], |state, id, (_, fix)| state.add_own(id, fix, now));
+        Ok(Counts { accepted, dropped: sent - accepted })
+    }
+
+    /// From now on, keeps the fixes that are accepted here for [`Self::drain`].
+    pub fn journal(&self) {
+        self.lock().journal.get_or_insert_default();
+    }
+
+    /// The fixes accepted since the last call, in batches for other nodes to [`Self::absorb`].
+    pub fn drain(&self) -> Vec<Vec<u8>> {
+        self.lock().journal.as_mut().map(Journal::drain).unwrap_or_default()
+    }
+
+    /// Takes another node's batch, and does not pass it on. It may come late, or twice.
+    pub fn absorb(&self, batch: &[u8], now: f64) -> Result<Counts, BadBatch> {
+        let records = journal::read(batch).ok_or(BadBatch::NotJournal)?;
+        let add = |state: &mut State, id: &str, record: &Record| {
+            !state.forgotten.since(id, record.received)
+                && record.reading.checked(now).is_some_and(|fix| state.add(id, &fix, now))
+        };
+        let accepted = self.add_all(&records, |record| record.device, add);
+        Ok(Counts { accepted, dropped: records.len() - accepted })
     }
 
     pub fn position(&self, device: &str, now: f64) -> Option<Estimate> {
-        self.lock().by_id.get(device).map(|known| known.track.estimate).filter(|estimate| estimate.is_current(now))
+        self.lock().devices.estimate(device).filter(|estimate| estimate.is_current(now))
     }
 
     pub fn sighting(&self, device: &str, place: LatLon, extent_m: f64, now: f64) -> Option<Sighting> {
@@ -80,26 +128,28 @@ impl Presence {
     /// Up to `limit` available devices within `radius_m` of a place, the likeliest to be there first.
     pub fn near(&self, place: LatLon, extent_m: f64, radius_m: f64, now: f64, limit: usize) -> Vec<Sighting> {
         let (centre, reach_m) = (Spot::from(place), chord_m(radius_m));
-        let devices = self.lock();
-        let cubes = devices.available.around(centre, reach_m);
+        let devices = &self.lock().devices;
+        let cubes = devices.available_around(centre, reach_m);
         let mut found = Vec::with_capacity(cubes.iter().map(|cube| cube.len()).sum());
         for listed in cubes.into_iter().flatten() {
             let distance_m2 = listed.estimate.spot.chord_m2(centre);
             if distance_m2 <= reach_m * reach_m && listed.estimate.is_current(now) && listed.rests_until <= now {
-                found.push((listed.estimate.chance(distance_m2, extent_m, now), listed));
+                // Positive floats are ordered as their bits are. Ties go by slot, so that a simulation repeats itself.
+                let chance = listed.estimate.chance(distance_m2, extent_m, now);
+                found.push(((Reverse(chance.to_bits()), listed.slot), listed));
             }
         }
-        // Ties go by slot, so that a seeded simulation repeats itself.
-        let likelier = |a: &(f64, &Listed), b: &(f64, &Listed)| b.0.total_cmp(&a.0).then(a.1.slot.cmp(&b.1.slot));
         if found.len() > limit {
-            found.select_nth_unstable_by(limit, likelier);
+            found.select_nth_unstable_by_key(limit, |(rank, _)| *rank);
             found.truncate(limit);
         }
-        found.sort_unstable_by(likelier);
-        let sight = |(chance, Listed { estimate, slot, .. }): (f64, &Listed)| {
-            Sighting::new(&devices.by_id.keys()[*slot], estimate, estimate.spot.chord_m2(centre), chance)
+        found.sort_unstable_by_key(|(rank, _)| *rank);
+        // The ids lie all over memory; in a loop of their own, the waits for them overlap.
+        let ids: Vec<&str> = found.iter().map(|(_, listed)| devices.id(listed.slot)).collect();
+        let sight = |(id, ((Reverse(chance), _), Listed { estimate, .. })): (&str, (_, &Listed))| {
+            Sighting::new(id, estimate, estimate.spot.chord_m2(centre), f64::from_bits(chance))
         };
-        found.into_iter().map(sight).collect()
+        ids.into_iter().zip(found).map(sight).collect()
     }
 
     /// Whether anyone has reported from the 500 m cell of `at` in the past week. Forgetting a device leaves this be.
@@ -109,46 +159,53 @@ impl Presence {
 
     /// Leaves a device out of [`Self::near`] before the time `until`.
     pub fn rest(&self, device: &str, until: f64) {
-        let mut devices = self.lock();
-        if let Some((slot, _, known)) = devices.by_id.get_full_mut(device) {
-            known.rests_until = until;
-            devices.list(slot);
-        }
+        self.lock().devices.rest(device, until);
     }
 
-    pub fn forget(&self, device: &str) {
-        let mut devices = self.lock();
-        if let Some(slot) = devices.by_id.get_index_of(device) {
-            devices.remove(slot);
-        }
+    /// Drops a device's position. Fixes that other nodes received up to the time `at` cannot bring it back.
+    pub fn forget(&self, device: &str, at: f64) {
+        let mut state = self.lock();
+        state.devices.forget(device);
+        state.forgotten.note(device.into(), at);
     }
 
     /// Frees some of what has aged out. No answer depends on it: every look-up checks the age itself.
     pub fn sweep(&self, now: f64) {
         for _ in 0..self.len().min(DEVICES_PER_SWEEP).div_ceil(DEVICES_PER_LOCK) {
-            self.lock().sweep(DEVICES_PER_LOCK, now);
+            self.lock().devices.sweep(DEVICES_PER_LOCK, now);
         }
-        self.lock().frequented.sweep(DEVICES_PER_LOCK, now);
+        let mut state = self.lock();
+        state.frequented.sweep(DEVICES_PER_LOCK, now);
+        state.forgotten.sweep(DEVICES_PER_LOCK, now - MAX_AGE_S);
     }
 
     pub fn len(&self) -> usize {
-        self.lock().by_id.len()
+        self.lock().devices.len()
     }
 
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
-    fn add_all<T>(&self, fixes: &[T], sent: usize, add: impl Fn(&mut Devices, &T) -> bool) -> Counts {
+    /// Counts the items that `add` accepts.
+    fn add_all<'a, T>(
+        &self,
+        items: &'a [T],
+        id: impl Fn(&'a T) -> &'a str,
+        add: impl Fn(&mut State, &str, &T) -> bool,
+    ) -> usize {
         let mut accepted = 0;
-        for some in fixes.chunks(DEVICES_PER_LOCK) {
-            let mut devices = self.lock();
-            accepted += some.iter().filter(|fix| add(&mut devices, fix)).count();
+        for some in items.chunks(DEVICES_PER_LOCK) {
+            let mut state = self.lock();
+            if some.len() > 1 {
+                state.devices.warm(some.iter().map(&id));
+            }
+            accepted += some.iter().filter(|&item| add(&mut state, id(item), item)).count();
         }
-        Counts { accepted, dropped: sent - accepted }
+        accepted
     }
 
-    fn lock(&self) -> MutexGuard<'_, Devices> {
+    fn lock(&self) -> MutexGuard<'_, State> {
         self.0.lock().expect("nothing panics while it holds the lock")
     }
 }
@@ -156,85 +213,5 @@ impl Presence {
 impl Sighting {
     fn new(device: &str, estimate: &Estimate, distance_m2: f64, chance: f64) -> Self {
         Self { device: device.into(), estimate: *estimate, distance_m: arc_m(distance_m2.sqrt()), chance }
-    }
-}
-
-struct Device {
-    track: Track,
-    berth: Option<Berth>,
-    rests_until: f64,
-}
-
-/// The grid has its own copy of each estimate, so that a search reads memory in order and never visits a track.
-struct Listed {
-    estimate: Estimate,
-    /// The device's index in `by_id`.
-    slot: usize,
-    rests_until: f64,
-}
-
-#[derive(Default)]
-struct Devices {
-    by_id: IndexMap<Box<str>, Device, RandomState>,
-    available: Grid<Listed>,
-    frequented: Frequented,
-    swept_to: usize,
-}
-
-impl Devices {
-    fn add(&mut self, id: &str, fix: &Fix, now: f64) -> bool {
-        let slot = if let Some((slot, _, device)) = self.by_id.get_full_mut(id) {
-            device.track.add(fix, now);
-            slot
-        } else if self.by_id.len() < MAX_DEVICES {
-            self.by_id.insert_full(id.into(), Device { track: Track::new(fix), berth: None, rests_until: 0.0 }).0
-        } else {
-            return false;
-        };
-        self.list(slot);
-        if f64::from(fix.accuracy_m) <= Frequented::CELL_M {
-            self.frequented.mark(fix.at, now);
-        }
-        true
-    }
-
-    /// Brings the grid into line with the device's estimate.
-    fn list(&mut self, slot: usize) {
-        let Device { track: Track { estimate, .. }, berth, rests_until } = self.by_id[slot];
-        let listed = Listed { estimate, slot, rests_until };
-        if !estimate.is_available() {
-            self.unlist(slot);
-        } else if let Some(berth) = berth.filter(|berth| berth.covers(estimate.spot)) {
-            *self.available.get_mut(berth) = listed;
-        } else {
-            self.unlist(slot);
-            self.by_id[slot].berth = Some(self.available.insert(estimate.spot, listed));
-        }
-    }
-
-    fn unlist(&mut self, slot: usize) {
-        if let Some(berth) = self.by_id[slot].berth.take()
-            && let Some(successor) = self.available.remove(berth)
-        {
-            self.by_id[successor.slot].berth = Some(berth);
-        }
-    }
-
-    fn remove(&mut self, slot: usize) {
-        self.unlist(slot);
-        self.by_id.swap_remove_index(slot);
-        if let Some((_, &Device { berth: Some(berth), .. })) = self.by_id.get_index(slot) {
-            self.available.get_mut(berth).slot = slot;
-        }
-    }
-
-    /// Walks backwards, because a removal fills its slot from the end, which has then been looked at.
-    fn sweep(&mut self, steps: usize, now: f64) {
-        for _ in 0..steps.min(self.by_id.len()) {
-            self.swept_to = self.swept_to.wrapping_sub(1).min(self.by_id.len() - 1);
-            if !self.by_id[self.swept_to].track.is_current(now) {
-                self.remove(self.swept_to);
-            }
-        }
     }
 }

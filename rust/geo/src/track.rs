@@ -44,11 +44,11 @@ impl Track {
         let elapsed_s = fix.time - self.newest;
         let elsewhere = contradicts(fix, self.estimate.spot, self.estimate.accuracy_m);
         if elapsed_s < 0.0 {
-            // A late fix may sharpen the position, but never move it.
-            if !elsewhere {
+            // A late fix may sharpen a position that is of no use, but never moves one that is.
+            if !(elsewhere || self.estimate.is_sure()) {
                 self.window.admit(fix, -elapsed_s as f32, self.motion.speed_mps);
             }
-        } else if !(elsewhere && elapsed_s < DOUBT_S && self.doubts(fix)) {
+        } else if !(self.motion.has_seen(fix) || elsewhere && elapsed_s < DOUBT_S && self.doubts(fix)) {
             self.motion.update(fix);
             self.window.advance(fix, elapsed_s as f32, self.motion.speed_mps);
             self.newest = fix.time;

@@ -156,6 +156,18 @@ mod geo {
             reading.checked(now).is_some_and(|fix| self.0.add(device, &fix, now))
         }
 
+        fn journal(&self) {
+            self.0.journal();
+        }
+
+        fn drain(&self) -> Vec<Vec<u8>> {
+            self.0.drain()
+        }
+
+        fn absorb(&self, py: Python<'_>, batch: &[u8], now: f64) -> PyResult<(usize, usize)> {
+            ingest(py, batch, || self.0.absorb(batch, now))
+        }
+
         fn position(&self, device: &str, now: f64) -> Option<Position> {
             self.0.position(device, now).map(Position::from)
         }
@@ -185,8 +197,8 @@ mod geo {
             self.0.rest(device, until);
         }
 
-        fn forget(&self, device: &str) {
-            self.0.forget(device);
+        fn forget(&self, device: &str, at: f64) {
+            self.0.forget(device, at);
         }
 
         fn sweep(&self, now: f64) {

@@ -3,6 +3,7 @@
 mod earth;
 mod estimator;
 mod hull;
+mod journal;
 mod json;
 mod near;
 
@@ -20,7 +21,9 @@ fn seeded() -> ProptestConfig {
 fn anywhere() -> impl Strategy<Value = LatLon> {
     let lat = prop_oneof![-90.0..90.0, 89.99..90.0, -90.0..-89.99, Just(90.0), Just(-90.0), Just(0.0)];
     let lon = prop_oneof![-180.0..180.0, 179.999..180.0, -180.0..-179.999, Just(180.0), Just(-180.0)];
-    (lat, lon).prop_map(|(lat, lon)| LatLon::new(lat, lon).unwrap())
+    (lat, lon)
+        .prop_filter("0,0 is no fix", |&at| at != (0.0, 0.0))
+        .prop_map(|(lat, lon)| LatLon::new(lat, lon).unwrap())
 }
 
 fn bearing() -> impl Strategy<Value = f64> {

@@ -39,14 +39,15 @@ proptest! {
                     let said = Reading { activity, ..reading(place.moved(way_m, bearing).unwrap(), accuracy_m) };
                     presence.add(&device, &said.checked(now).unwrap(), now);
                 }
-                Step::Rest if presence.position(&device, now).is_some() => {
+                // A rest is lost with its device, so only one that will outlast the rest is given one.
+                Step::Rest if presence.position(&device, now + 1800.0).is_some() => {
                     rests_until[number] = now + 1800.0;
                     presence.rest(&device, rests_until[number]);
                 }
                 Step::Rest => {}
                 Step::Forget => {
                     rests_until[number] = 0.0;
-                    presence.forget(&device);
+                    presence.forget(&device, now);
                 }
                 Step::Sweep => presence.sweep(now),
             }
