@@ -17,7 +17,8 @@ proptest! {
             presence.add("phone", &fix(place.moved(way_m.into(), bearing).unwrap(), accuracy_m, NOW), NOW);
         }
         let weights: f64 = fixes.values().map(|accuracy_m| accuracy_m.powi(-2)).sum();
-        let mean_m: f64 = fixes.iter().map(|(&way_m, accuracy_m)| f64::from(way_m) * accuracy_m.powi(-2) / weights).sum();
+        let mean_m: f64 =
+            fixes.iter().map(|(&way_m, accuracy_m)| f64::from(way_m) * accuracy_m.powi(-2) / weights).sum();
         let estimate = presence.position("phone", NOW).unwrap();
         prop_assert!(haversine_m(estimate.at(), place.moved(mean_m, bearing).unwrap()) < 0.02);
     }
@@ -51,7 +52,9 @@ proptest! {
     ) {
         let presence = Presence::default();
         presence.add("phone", &fix(place, accuracy_m, NOW), NOW);
-        let chance = |way_m, age_s| presence.sighting("phone", place.moved(way_m, 1.0).unwrap(), extent_m, NOW + age_s).unwrap().chance;
+        let chance = |way_m, age_s| {
+            presence.sighting("phone", place.moved(way_m, 1.0).unwrap(), extent_m, NOW + age_s).unwrap().chance
+        };
         prop_assert!(chance(way_m + further_m, age_s) < chance(way_m, age_s));
         prop_assert!(chance(way_m, age_s + later_s) < chance(way_m, age_s));
     }

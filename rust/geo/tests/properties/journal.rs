@@ -20,7 +20,10 @@ proptest! {
     fn another_node_comes_to_the_same_estimate_from_doubled_batches(
         place in anywhere(),
         device in "\\PC{1,40}",
-        fixes in prop::collection::vec((0.0..300.0, bearing(), 3.0..99.0, prop::option::of(0.0..9.0), activity()), 1..9),
+        fixes in prop::collection::vec(
+            (0.0..300.0, bearing(), 3.0..99.0, prop::option::of(0.0..9.0), activity()),
+            1..9,
+        ),
     ) {
         let (first, second, mut now) = (journalling(), journalling(), NOW);
         for (way_m, bearing, accuracy_m, speed_mps, activity) in fixes {

@@ -35,7 +35,9 @@ proptest! {
     #![proptest_config(seeded())]
 
     #[test]
-    fn a_bad_fix_never_sinks_its_batch(fixes in prop::collection::vec(prop::sample::select([GOOD, BAD].concat()), 0..9)) {
+    fn a_bad_fix_never_sinks_its_batch(
+        fixes in prop::collection::vec(prop::sample::select([GOOD, BAD].concat()), 0..9),
+    ) {
         let accepted = fixes.iter().filter(|fix| GOOD.contains(fix)).count();
         let counts = Presence::default().report("phone", format!("[{}]", fixes.join(",")).as_bytes(), NOW);
         prop_assert_eq!(counts, Ok(Counts { accepted, dropped: fixes.len() - accepted }));
