@@ -29,6 +29,12 @@ class PlaceDetails(Struct, frozen=True, forbid_unknown_fields=True):
     lon: Annotated[float, Meta(ge=-180, le=180)]
     category: str = ""
     address: str = ""
+    # Left out, these stay as they were.
+    building: str | None = None
+    floor: str | None = None
+    extent_m: Annotated[float, Meta(ge=0, description="The radius of its area; 0 for what suits its kind.")] | None = (
+        None
+    )
 
 
 @operations.route("GET", "/v1/admin/stats", access="admin")

@@ -7,7 +7,7 @@ from tests.support.machine import eventually
 from tests.support.server import ADMIN_TOKEN, Installation
 from tests.support.standins import Browser, StandIn
 
-KIOSK = {"name": "Quince Kiosk", "lat": 48.1, "lon": 16.1}
+KIOSK = {"name": "Quince Kiosk", "lat": 48.1, "lon": 16.1, "floor": "2"}
 
 
 def bearer(token, **more):
@@ -123,7 +123,7 @@ def test_each_key_keeps_its_own_places_under_its_own_ids(server, key):
     assert (made.status_code, again.status_code) == (201, 200)
     assert server.http.delete("/v1/my-places/shop/7", headers=theirs).status_code == 404
     assert server.http.put("/v1/my-places/shop/7", json=KIOSK, headers=theirs).status_code == 201
-    assert server.http.get(f"/v1/places/{made.json()['id']}").json()["lat"] == 2
+    assert server.http.get(f"/v1/places/{made.json()['id']}").json() == made.json() | {"lat": 2, "floor": "2"}
     assert server.http.delete("/v1/my-places/shop/7", headers=mine).status_code == 204
     assert server.http.get(f"/v1/places/{made.json()['id']}").status_code == 404
     assert server.http.put("/v1/my-places/shop/7", json=KIOSK, headers=mine).status_code == 201
