@@ -2,6 +2,9 @@
 
 import pytest
 
+from bench.city import City
+from tests.support.server import Installation
+
 ROWS = pytest.StashKey[list[str]]()
 
 
@@ -29,3 +32,18 @@ def pytest_terminal_summary(terminalreporter, config):
 
 def _cells(timing):
     return f"{timing.per_second:,.0f} | {timing.p50_ms:.3g} | {timing.p99_ms:.3g}" if timing else " | | "
+
+
+@pytest.fixture(scope="session")
+def city():
+    return City(50_000)
+
+
+@pytest.fixture
+def city_server(city, tmp_path):
+    """A server on the city's places, with a service key as its `key`."""
+    server = Installation(tmp_path)
+    server.run("places", "import", city.write(tmp_path / "city.csv"))
+    server.key = server.run("keys", "create", "bench").stdout.strip()
+    with server:
+        yield server

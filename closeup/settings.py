@@ -48,6 +48,9 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, rename=lambda name: f"
     overpass_url: Annotated[
         str, _about("The Overpass server that `closeup places fetch` asks.", pattern="^https?://")
     ] = "https://overpass-api.de/api/interpreter"
+    archive_stages: Annotated[str, _about("The stages that look for related questions; see docs/archive.md.")] = (
+        "concepts,embeddings,copies,ranker"
+    )
     public_data: Annotated[Path | None, _about("The public data sets that training and benchmarks read.")] = None
     public_url: Annotated[
         str, _about("The address at which people reach the server, for links and QR codes.", pattern="^$|^https?://")
@@ -55,6 +58,9 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, rename=lambda name: f"
     trusted_proxies: Annotated[
         str, _about("The addresses or networks, parted by commas, whose `X-Forwarded-For` is believed.")
     ] = ""
+    cors_origins: Annotated[str, _about("The origins, parted by commas, whose pages may call the API; `*` is any.")] = (
+        ""
+    )
     most_streams: Annotated[int, _about("Open streams that one node takes before it refuses more.", ge=1)] = 50_000
     tile_url: Annotated[
         str, _about("Where the map's streets come from, with `{z}`, `{x}` and `{y}`.", pattern=r"^https?://[\w.{}:-]+/")

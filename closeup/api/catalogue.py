@@ -1,18 +1,36 @@
 """Every operation of the API. Routes are tried in order, so the busiest come first."""
 
-from closeup.api import admin, locations, me, push, questions, search, status, trackers, visitors, web, webhooks
+from closeup.api import (
+    admin,
+    archive,
+    labelling,
+    locations,
+    me,
+    metrics,
+    push,
+    questions,
+    search,
+    status,
+    trackers,
+    visitors,
+    web,
+    webhooks,
+)
 
 MODULES = (
     locations,
     search,
     questions,
+    archive,
     me,
     trackers,
     visitors,
     web,
     push,
     status,
+    metrics,
     webhooks,
+    labelling,
     admin,
 )
 OPERATIONS = [operation for module in MODULES for operation in module.operations]

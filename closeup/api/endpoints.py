@@ -30,7 +30,7 @@ from closeup.api import limits
 from closeup.api.door import Access, Door
 from closeup.api.limits import Rate
 from closeup.devices.retries import Attempt
-from closeup.domain import Invalid, Scope, TooLarge
+from closeup.domain import Invalid, Problem, Scope, TooLarge
 from closeup.services import Services
 
 T = TypeVar("T")
@@ -132,14 +132,26 @@ class Operations(list[Operation]):
 
 
 class Endpoint:
-    def __init__(self, operation: Operation, services: Services, door: Door) -> None:
-        self._operation, self._services, self._door = operation, services, door
+    def __init__(
+        self, operation: Operation, services: Services, door: Door, count: Callable[[int, float], None]
+    ) -> None:
+        self._operation, self._services, self._door, self._count = operation, services, door, count
         types = operation.types
         self._wanted = [name for name in types if name != "return"]
         self._query_type, self._body_type = types.get("query"), types.get("body")
         self._can_be_retried = operation.can_be_retried
 
     async def __call__(self, scope: AsgiScope, receive: Receive, send: Send) -> None:
+        began, status = time.perf_counter(), 500
+        try:
+            status = await self._serve(scope, receive, send)
+        except Problem as problem:
+            status = problem.status
+            raise
+        finally:
+            self._count(status, time.perf_counter() - began)
+
+    async def _serve(self, scope: AsgiScope, receive: Receive, send: Send) -> int:
         call = Call(scope, receive, self._door)
         given = {"services": self._services, "call": call, **scope["path_params"]}
         await self._admit(call, given)
@@ -155,11 +167,13 @@ class Endpoint:
         else:
             reply = await self._handle(given)
             if isinstance(reply, Response):
-                return await reply(scope, receive, send)
+                await reply(scope, receive, send)
+                return reply.status_code
             status, content = self._shape(reply)
         headers = [*_HEADERS, (b"content-length", b"%d" % len(content))] if content else []
         await send({"type": "http.response.start", "status": status, "headers": headers})
-        return await send({"type": "http.response.body", "body": content})
+        await send({"type": "http.response.body", "body": content})
+        return status
 
     async def _admit(self, call: Call, given: dict[str, Any]) -> None:
         operation, door = self._operation, self._door

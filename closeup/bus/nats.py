@@ -60,14 +60,7 @@ class NatsBus(Bus):
 
     @asynccontextmanager
     async def joined(self) -> AsyncIterator[None]:
-        connecting = self._client.connect(
-            self._url.split(","), no_echo=True, max_reconnect_attempts=-1, reconnect_time_wait=1, error_cb=_log_error
-        )
-        try:
-            await asyncio.wait_for(connecting, CONNECT_WAIT_S)
-            await self._client.jetstream().add_stream(FIXES)
-        except (NatsError, OSError):
-            raise Unavailable("NATS with JetStream (-js) cannot be reached; check it and CLOSEUP_NATS_URL.") from None
+        await _connect(self._client, self._url)
         await self._client.subscribe(EVENTS, cb=self._hear)
         await self._poll()  # before any fix, so that none brings back someone who has switched location off
         try:
@@ -152,6 +145,23 @@ class NatsBus(Bus):
                 return
             self._seen[event.event_id] = True
         super().publish(event)
+
+
+async def check(url: str) -> None:
+    client = Client()
+    await _connect(client, url)
+    await client.close()
+
+
+async def _connect(client: Client, url: str) -> None:
+    connecting = client.connect(
+        url.split(","), no_echo=True, max_reconnect_attempts=-1, reconnect_time_wait=1, error_cb=_log_error
+    )
+    try:
+        await asyncio.wait_for(connecting, CONNECT_WAIT_S)
+        await client.jetstream().account_info()
+    except (NatsError, OSError):
+        raise Unavailable("NATS with JetStream (-js) cannot be reached; check it and CLOSEUP_NATS_URL.") from None
 
 
 def _kinds(base: type[Event]) -> Iterator[type[Event]]:

@@ -11,7 +11,11 @@ COMMANDS = {
     "search": "closeup.cli.search:search",
     "ask": "closeup.cli.ask:ask",
     "places": "closeup.cli.places:places",
+    "archive": "closeup.cli.archive:archive",
     "keys": "closeup.cli.keys:keys",
+    "backup": "closeup.cli.backup:backup",
+    "restore": "closeup.cli.backup:restore",
+    "doctor": "closeup.cli.doctor:doctor",
     "train": "closeup.cli.train:train",
     "eval": "closeup.cli.evaluate:evaluate",
 }

@@ -18,11 +18,12 @@ if TYPE_CHECKING:
 @click.option("--phone-host", metavar="IP", help="As --phone, on this address of the machine.")
 def serve(host: str, port: int, demo: bool, phone: bool, phone_host: str | None) -> None:
     """Run the server: the API, the stream and the pages."""
-    import logging
     import signal
     from contextlib import suppress
 
     import uvloop
+
+    from closeup.logs import start_logging
 
     if phone and not phone_host:
         from closeup.api.phone import interfaces, lan_address
@@ -30,7 +31,7 @@ def serve(host: str, port: int, demo: bool, phone: bool, phone_host: str | None)
         phone_host = lan_address(interfaces())
     if phone_host and host in ("0.0.0.0", phone_host):
         raise Invalid(f"--phone serves HTTPS on the port that --host {host} would take; leave --host out.")
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    start_logging()
     # uvicorn drains on a signal and then raises it again; as an exception it lets the services close too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):

@@ -44,10 +44,17 @@ def in_batches(values: Sequence[T]) -> Iterator[Sequence[T]]:
 
 @asynccontextmanager
 async def open_database(settings: Settings) -> AsyncIterator[Database]:
-    """Open the configured database, with its tables up to date."""
+    """The configured database, with its tables up to date."""
     from closeup.store.migrate import migrate
 
     settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
+    async with connect(settings) as database:
+        await migrate(database)
+        yield database
+
+
+@asynccontextmanager
+async def connect(settings: Settings) -> AsyncIterator[Database]:
     database: Database
     if settings.database_url:
         from closeup.store.postgres import Postgres
@@ -58,7 +65,6 @@ async def open_database(settings: Settings) -> AsyncIterator[Database]:
 
         database = Sqlite(settings.data / "closeup.db")
     try:
-        await migrate(database)
         yield database
     finally:
         await database.close()

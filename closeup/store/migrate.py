@@ -23,7 +23,7 @@ MIGRATING = 0x436C6F7365_02  # an advisory lock's key
 
 async def migrate(database: Database) -> None:
     if await database.read(revision) != REVISIONS[-1]:
-        await database.write(_upgrade)
+        await database.write(upgrade)
 
 
 def revision(connection: Connection) -> str | None:
@@ -51,9 +51,10 @@ def alembic_config(connection: Connection) -> "Config":
     return config
 
 
-def _upgrade(connection: Connection) -> None:
+def upgrade(connection: Connection) -> None:
     from alembic import command
 
     if connection.dialect.name == "postgresql":  # SQLite has one writer anyway
         connection.execute(select(func.pg_advisory_xact_lock(MIGRATING)))
+    revision(connection)
     command.upgrade(alembic_config(connection), "head")

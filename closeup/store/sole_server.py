@@ -6,6 +6,8 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import Any
 
+from msgspec.structs import replace
+
 from closeup.domain import Conflict, Unavailable
 from closeup.settings import Settings
 
@@ -14,7 +16,10 @@ RETAKE_EVERY_S = 2
 
 
 @asynccontextmanager
-async def claim(settings: Settings) -> AsyncIterator[None]:
+async def claim(settings: Settings, *, alone: bool = False) -> AsyncIterator[None]:
+    """With `alone`, not even other nodes may be running."""
+    if alone:
+        settings = replace(settings, nats_url="")
     with _claim_folder(settings):
         if not settings.database_url:
             yield

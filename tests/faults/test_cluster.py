@@ -44,6 +44,7 @@ def assert_a_question_crosses(one, other):
     """Each step is taken on the other node than the step before it."""
     spot = next(spots)
     asker, witness = Phone(one), Phone(other, spot)
+    eventually(lambda: witness.via(one).get("/v1/me")["position"])
     with asker.via(other).stream() as asking, witness.via(one).stream() as witnessing:
         question = asker.ask("Is the gate open?", spot)
         assert witnessing.next("invitation")["question"]["id"] == question["id"]

@@ -1,0 +1,33 @@
+"""`closeup backup` and `closeup restore`."""
+
+from pathlib import Path
+
+import click
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+def backup(file: Path) -> None:
+    """Copy what is stored into one file. The server may be running.
+
+    Who asked, answered or was invited to which question is left out.
+    """
+    import asyncio
+
+    from closeup.settings import Settings
+    from closeup.store.backup import back_up
+
+    click.echo(f"Saved {asyncio.run(back_up(Settings.read(), file)):,} rows to {file}.")
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--replace", is_flag=True, help="Discard whatever the installation holds now.")
+def restore(file: Path, replace: bool) -> None:
+    """Load a backup into SQLite or PostgreSQL. Stop the server first."""
+    import asyncio
+
+    from closeup.settings import Settings
+    from closeup.store import backup
+
+    click.echo(f"Restored {asyncio.run(backup.restore(Settings.read(), file, replace=replace)):,} rows from {file}.")

@@ -1,0 +1,117 @@
+"""Backups. Whichever database it came from, a backup is one SQLite file in that release's format."""
+
+import shutil
+import sqlite3
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, Select, Table, create_engine, delete, func, insert, null, select
+from sqlalchemy.exc import DatabaseError
+
+from closeup.domain import Conflict, Invalid
+from closeup.settings import Settings
+from closeup.store import migrate, sole_server
+from closeup.store.database import open_database
+
+BACKUP_MARK = 0x436C5570  # SQLite's application_id, which tells a backup from a live database
+ROWS_AT_ONCE = 5000
+# Of use for minutes or a day, and each says where someone was or what they did.
+PASSING = frozenset({"check_ins", "events", "outbox", "replies", "spots"})
+MADE_AT_START = frozenset({"push_keys"})  # rows here do not show that an installation is in use
+ASKED_OR_ANSWERED = frozenset({"questions", "answers"})
+
+
+async def back_up(settings: Settings, file: Path) -> int:
+    """Write one consistent snapshot, and return its number of rows. The file appears whole or not at all."""
+    if file.exists() and not _is_backup(file):
+        raise Conflict(f"{file} exists and is not a CloseUp backup, so it is left alone; choose another name.")
+    if not (settings.database_url or (settings.data / "closeup.db").exists()):
+        raise Invalid(f"There is nothing to back up in {settings.data}; set CLOSEUP_DATA to the server's folder.")
+    if not file.parent.is_dir():
+        raise Invalid(f"There is no folder {file.parent}; make it first.")
+    async with open_database(settings) as database:
+        with tempfile.TemporaryDirectory(dir=file.parent) as folder:
+            draft = Path(folder, file.name)
+            draft.touch(mode=0o600)
+            with _opened(draft) as backup:
+                backup.exec_driver_sql(f"PRAGMA application_id={BACKUP_MARK}")
+                rows = await database.read(_copy, backup)
+            draft.replace(file)
+    return rows
+
+
+async def restore(settings: Settings, file: Path, *, replace: bool) -> int:
+    """Load a backup in one transaction, and return its number of rows."""
+    if not _is_backup(file):
+        raise Invalid(f"{file} is not a CloseUp backup, or is damaged; give a file that `closeup backup` wrote.")
+
+    def load(connection: Connection, draft: Path) -> int:
+        tables = migrate.all_tables().sorted_tables
+        if not replace and any(_has_rows(connection, table) for table in tables if table.name not in MADE_AT_START):
+            raise Conflict("This installation already holds data; add --replace to discard it for the backup's.")
+        for table in reversed(tables):
+            connection.execute(delete(table))
+        with _opened(draft) as backup:
+            return _copy(backup, connection)
+
+    async with sole_server.claim(settings, alone=True), open_database(settings) as database:
+        with tempfile.TemporaryDirectory(dir=settings.data) as folder:
+            # A copy, since an older backup is migrated and the original must stay as it is.
+            rows = await database.write(load, shutil.copyfile(file, Path(folder, "backup")))
+        await database.scrub()
+    return rows
+
+
+def _copy(source: Connection, target: Connection) -> int:
+    count = 0
+    for table in migrate.all_tables().sorted_tables:
+        if (kept := _kept_of(table)) is not None:
+            for rows in source.execute(kept.execution_options(yield_per=ROWS_AT_ONCE)).mappings().partitions():
+                target.execute(insert(table), [dict(row) for row in rows])
+                count += len(rows)
+        if (serial := table.autoincrement_column) is not None and target.dialect.name == "postgresql":
+            sequence = func.pg_get_serial_sequence(table.name, serial.name)
+            target.execute(select(func.setval(sequence, func.max(serial))))
+    return count
+
+
+def _kept_of(table: Table) -> Select[*tuple[object, ...]] | None:
+    """A table's rows without any link between a device and a question. None where a row is nothing but that."""
+    if table.name in PASSING:
+        return None
+    if not any(key.column.table.name in ASKED_OR_ANSWERED for key in table.foreign_keys):
+        return select(table)
+    links = {key.parent.name for key in table.foreign_keys if key.column.table.name == "devices"}
+    if not all(table.c[name].nullable for name in links):
+        return None
+    return select(*(null().label(column.name) if column.name in links else column for column in table.c))
+
+
+def _has_rows(connection: Connection, table: Table) -> bool:
+    return connection.execute(select(table).limit(1)).first() is not None
+
+
+def _is_backup(file: Path) -> bool:
+    try:
+        with closing(sqlite3.connect(f"{file.resolve().as_uri()}?immutable=1", uri=True)) as database:
+            marked = database.execute("PRAGMA application_id").fetchone() == (BACKUP_MARK,)
+            return marked and database.execute("PRAGMA quick_check").fetchone() == ("ok",)
+    except sqlite3.DatabaseError:
+        return False
+
+
+@contextmanager
+def _opened(file: Path) -> Iterator[Connection]:
+    engine = create_engine(URL.create("sqlite", database=str(file)), hide_parameters=True)
+    try:
+        with engine.begin() as connection:
+            migrate.upgrade(connection)
+            yield connection
+    except DatabaseError as error:
+        if not isinstance(error.orig, sqlite3.OperationalError):
+            raise
+        raise Invalid(f"The backup could not be copied ({error.orig}); check that the disk has room.") from None
+    finally:
+        engine.dispose()
