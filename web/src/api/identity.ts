@@ -1,6 +1,6 @@
 /** This browser's anonymous identity. It is kept in IndexedDB, which the service worker can read too. */
 import { del, get, set, update } from "idb-keyval";
-import { failedWith, request } from "./http";
+import { ApiError, failedWith, request } from "./http";
 import type { Input, Method, PathFor } from "./types";
 
 export const storedToken = () => get<string>("token");
@@ -34,7 +34,6 @@ export async function dropToken(refused: string): Promise<void> {
   if ((await storedToken()) === refused) await del("token");
 }
 
-/** A request as this device. One that the server no longer knows, such as after a restore, starts afresh. */
 export async function asDevice<M extends Method, P extends PathFor<M>>(method: M, path: P, input?: Input<M, P>) {
   const token = await ensureToken();
   try {
@@ -42,6 +41,6 @@ export async function asDevice<M extends Method, P extends PathFor<M>>(method: M
   } catch (error) {
     if (!failedWith(error, 401)) throw error;
     await dropToken(token);
-    return request(method, path, input, await ensureToken());
+    throw new ApiError("The server no longer knows this browser. Try again to start afresh.", 401);
   }
 }

@@ -32,16 +32,16 @@ export async function sendOrKeep(id: string, answer: NewAnswer): Promise<Questio
 }
 
 /** Sends what waits. Sending one twice is harmless, as a device's second answer replaces its first. */
-export async function sendUnsent(): Promise<{ sent: Question[]; lapsed: number }> {
+export async function sendUnsent(): Promise<{ sent: Question[]; lapsed: string[] }> {
   const sent: Question[] = [];
-  let lapsed = 0;
+  const lapsed: string[] = [];
   for (const { id, answer, givenAt } of await unsentAnswers()) {
     try {
-      if (serverTime() - givenAt > LONGEST_WAIT_MS) lapsed++;
+      if (serverTime() - givenAt > LONGEST_WAIT_MS) lapsed.push(id);
       else sent.push(await api.answer(id, answer));
     } catch (error) {
       if (isPassing(error)) break;
-      lapsed++;
+      lapsed.push(id);
     }
     await keepOnly((other) => other.id !== id || other.givenAt !== givenAt);
   }

@@ -48,5 +48,5 @@ export const api = {
   revokeTracker: () => asDevice("delete", "/v1/me/tracker"),
   handover: () => asDevice("post", "/v1/me/handover"),
   subscribe: (body: Schemas["Subscription"]) => asDevice("put", "/v1/me/push", { body }),
-  unsubscribe: () => asDevice("delete", "/v1/me/push"),
+  unsubscribe: (endpoint: string) => asDevice("delete", "/v1/me/push", { query: { endpoint } }),
 };

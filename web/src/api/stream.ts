@@ -28,7 +28,7 @@ export class Stream {
 
   /** Connects, unless already connected as this browser's present identity. */
   async ensure(): Promise<void> {
-    const token = await storedToken();
+    const token = await storedToken().catch(() => undefined);
     if (this.socket && token === this.token) return;
     this.close();
     if (token) this.open(token);
@@ -60,10 +60,10 @@ export class Stream {
       this.failures = 0;
       this.listener.message(JSON.parse(data));
     };
-    socket.onclose = async ({ code }) => {
+    socket.onclose = ({ code }) => {
       this.socket = undefined;
-      if (code === UNKNOWN_TOKEN) await dropToken(token);
-      else this.listener.lost();
+      if (code === UNKNOWN_TOKEN) return dropToken(token).then(() => this.ensure());
+      this.listener.lost();
       this.retry = setTimeout(() => this.ensure(), waitMs(this.failures++, Math.random()));
     };
   }

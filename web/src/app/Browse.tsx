@@ -1,9 +1,10 @@
 import { useState } from "preact/hooks";
 import { api } from "../api/routes";
 import type { Box, Question } from "../api/types";
-import { bySpot } from "../logic/progress";
+import { clusters } from "../logic/geography";
 import { count, joined, timeLeft } from "../logic/words";
 import { MapView } from "../map/MapView";
+import type { Pin } from "../map/pins";
 import { POLLING } from "../questions/AnswerCard";
 import { placeName } from "../questions/Heading";
 import { now } from "../state/clock";
@@ -16,39 +17,39 @@ import { Fault } from "../ui/notices";
 import { RightCard } from "./OneQuestion";
 import { Screen } from "./Screen";
 
+// A pin with its place's id takes the place of that label on the map.
+const pinId = (question: Question) => question.place?.id ?? question.id;
+
+function pinFor(cluster: [Question, ...Question[]]): Pin {
+  const [first, second] = cluster;
+  const places = new Set(cluster.map(pinId)).size;
+  const label = places > 1 ? count(places, "place") : placeName(first);
+  return { id: pinId(first), lat: first.lat, lon: first.lon, label, badge: second ? String(cluster.length) : "?" };
+}
+
 /** The map of public questions. */
 export function Browse() {
   const [box, setBox] = useState<Box>();
-  const [start] = useState(position.value);
+
   const [spot, setSpot] = useState<string>();
   const [opened, setOpened] = useState<Question>();
   const { value: questions = [], error } = useLoad(() => box && api.questionsWithin(box), [box], {
     ...TYPING,
     ...POLLING,
   });
-  const spots = bySpot(questions);
-  const there = spots.find(({ id }) => id === spot);
-  const listed = there?.questions ?? questions;
-  function pick(id: string) {
-    const [only, another] = spots.find((other) => other.id === id)?.questions ?? [];
-    if (another) setSpot(id);
-    else setOpened(only);
-  }
+  const spots = box ? clusters(questions, box) : [];
+  const spotOf = (id?: string) => spots.find(([first]) => pinId(first) === id);
+  const there = spotOf(spot);
+  const listed = there ?? questions;
+  const pick = (id: string) => (spotOf(id)?.length === 1 ? setOpened(spotOf(id)?.[0]) : setSpot(id));
+
   return (
     <Screen title="Open questions">
       <div class="card where-card browse">
         <MapView
           label="Map of open questions"
-          frame={start ? [start] : []}
           me={position.value}
-          pins={spots.map(({ id, first, questions }) => ({
-            id,
-            lat: first.lat,
-            lon: first.lon,
-            label: placeName(first),
-            badge: questions.length > 1 ? String(questions.length) : "?",
-            picked: id === spot,
-          }))}
+          pins={spots.map((cluster) => ({ ...pinFor(cluster), picked: cluster === there }))}
           onPin={pick}
           onView={setBox}
         />

@@ -2,7 +2,7 @@ import type { Question } from "../api/types";
 import { isPaused } from "../logic/preferences";
 import { clockTime } from "../logic/words";
 import { Invitations, useWaiting } from "../questions/Invitations";
-import { answered } from "../state/answering";
+
 import { checkOut, stay } from "../state/check-in";
 import { now } from "../state/clock";
 import { locationFault, reported, sharing, startSharing } from "../state/location";
@@ -32,16 +32,15 @@ export function Inbox() {
     <Screen title="Inbox" action={checkIn}>
       <Presence />
       <div class="stack" aria-live="polite" aria-relevant="additions">
-        <Invitations waiting={waiting} more={(question) => <Mute question={question} />} />
+        <Invitations waiting={waiting} more={(question) => <Mute question={question} />}>
+          <Empty icon="inbox" title="Nothing to answer">
+            <p>When someone asks about where you are, the question appears here.</p>
+            <Link class="button quiet" to="/app/map">
+              Browse the map
+            </Link>
+          </Empty>
+        </Invitations>
       </div>
-      {!waiting.length && !answered.value.length && (
-        <Empty icon="inbox" title="Nothing to answer">
-          <p>When someone asks about where you are, the question appears here.</p>
-          <Link class="button quiet" to="/app/map">
-            Browse the map
-          </Link>
-        </Empty>
-      )}
       {!pushOn.value && !pushDeclined.value && <PushOffer />}
     </Screen>
   );

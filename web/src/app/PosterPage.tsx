@@ -2,7 +2,7 @@ import { api } from "../api/routes";
 import { clockTime, count } from "../logic/words";
 import { POLLING } from "../questions/AnswerCard";
 import { Invitations, unanswered, uninvited } from "../questions/Invitations";
-import { answered } from "../state/answering";
+
 import { BRIEF_STAY_MINUTES, checkIn, checkOut, stay } from "../state/check-in";
 import { invitations } from "../state/questions";
 import { Button, Caption, Link } from "../ui/controls";
@@ -17,8 +17,8 @@ export function PosterPage({ placeId }: { placeId: string }) {
   const { value: before = [] } = useAnsweredBefore();
   useTitle(place?.name ?? "");
   const checkedIn = stay();
-  // Oldest first, so that a new one does not move the rest under a finger.
-  const fresh = open.filter(({ id }) => !before.some((other) => other.id === id)).reverse();
+
+  const fresh = open.filter(({ id }) => !before.some((other) => other.id === id));
   const waiting = unanswered([...fresh.map(uninvited), ...invitations.value]);
   return (
     <main class="screen stack welcome">
@@ -49,12 +49,11 @@ export function PosterPage({ placeId }: { placeId: string }) {
             <Caption title="Checked in" hint={`Until ${clockTime(checkedIn.until)}`} />
             <Button action={checkOut}>Leave</Button>
           </div>
-          <Invitations waiting={waiting} />
-          {!waiting.length && !answered.value.length && (
+          <Invitations waiting={waiting}>
             <Empty icon="inbox" title="Nothing to answer just now">
               <p>Keep this page open, and any new question appears here.</p>
             </Empty>
-          )}
+          </Invitations>
         </>
       )}
       <Link class="button quiet last" to="/app">

@@ -16,7 +16,7 @@ export function Welcome() {
   const token = useLoad(storedToken, []);
   async function begin(withLocation: boolean) {
     await ensureToken();
-    if (withLocation) startSharing();
+    if (withLocation) await startSharing();
     welcomed.value = true;
     await stream.ensure();
   }

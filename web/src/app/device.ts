@@ -4,19 +4,18 @@ import { clear } from "idb-keyval";
 import { api } from "../api/routes";
 import type { Preferences } from "../api/types";
 import { loadStay } from "../state/check-in";
-import { sharing } from "../state/location";
+import { timeZone } from "../state/clock";
+import { stopSharing } from "../state/location";
 import { connection, stream } from "../state/questions";
-import { stored } from "../state/stored";
+import { personal } from "../state/stored";
 import { sayError } from "../state/toast";
 
-export const welcomed = stored("welcomed", false);
-export const hasTracker = stored("tracker", false);
+export const welcomed = personal("welcomed", false);
+export const hasTracker = personal("tracker", false);
 export const preferences = signal<Preferences | null>(null);
 
 let saving: Promise<unknown> = Promise.resolve();
 let unsaved = 0;
-
-const timeZone = () => Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 function inTurn(task: () => Promise<Preferences>): Promise<void> {
   unsaved++;
@@ -55,8 +54,7 @@ export const loadWhenConnected = () =>
 
 /** Erases this person from the server, then from this browser. */
 export async function erase(): Promise<void> {
-  // First, or a fix on its way would make a new identity.
-  sharing.value = false;
+  await stopSharing();
   await api.erase();
   stream.close();
   const registration = await navigator.serviceWorker?.getRegistration();

@@ -26,7 +26,7 @@ export function Places() {
     setPlace(next);
     setForm(formOf(next));
     setError(undefined);
-    if (next) setShown([{ lat: next.lat, lon: next.lon }]);
+    if (next) setShown([next]);
   }
   async function finish(message: string) {
     say(message);
@@ -36,7 +36,7 @@ export function Places() {
   }
   async function save() {
     const saved = await (place ? admin.correctPlace(place.id, fieldsOf(form)) : admin.addPlace(fieldsOf(form)));
-    setShown([{ lat: saved.lat, lon: saved.lon }]);
+    setShown([saved]);
     await finish(`Saved ${saved.name}.`);
   }
   const field = (label: string, part: keyof PlaceForm, more = {}) => (
@@ -67,8 +67,15 @@ export function Places() {
               placeholder: "Click the map, or latitude, longitude",
               onChange: () => point && setShown([point]),
             })}
-            {field("Category", "category", { placeholder: "Such as cafe or library" })}
+            <div class="actions nowrap">
+              {field("Category", "category", { placeholder: "Such as cafe" })}
+              {field("Radius in metres", "extent", { type: "number", min: 1, placeholder: "By its category" })}
+            </div>
             {field("Address", "address")}
+            <div class="actions nowrap">
+              {field("Building", "building")}
+              {field("Floor", "floor")}
+            </div>
 
             <Fault error={error} />
             <div class="actions end">

@@ -2,6 +2,7 @@
 import { effect, signal } from "@preact/signals";
 import { failedWith, request } from "../api/http";
 import type { Input, Method, PathFor, Schemas } from "../api/types";
+import { timeZone } from "../state/clock";
 import { takeFromFragment } from "../state/router";
 
 const KEY = "closeup.admin";
@@ -28,10 +29,10 @@ async function asAdmin<M extends Method, P extends PathFor<M>>(method: M, path: 
   }
 }
 
-export type PlaceFields = Schemas["PlaceEdit"];
+type PlaceFields = Schemas["PlaceDetails"];
 
 export const admin = {
-  stats: (days: number) => asAdmin("get", "/v1/admin/stats", { query: { days } }),
+  stats: (days: number) => asAdmin("get", "/v1/admin/stats", { query: { days, time_zone: timeZone() } }),
   addPlace: (body: PlaceFields) => asAdmin("post", "/v1/admin/places", { body }),
   correctPlace: (id: string, body: PlaceFields) => asAdmin("put", "/v1/admin/places/{id}", { id, body }),
   removePlace: (id: string) => asAdmin("delete", "/v1/admin/places/{id}", { id }),

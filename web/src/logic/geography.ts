@@ -29,6 +29,23 @@ export const corners = ([west, south, east, north]: Box): Point[] => [
   { lat: north, lon: east < west ? east + 360 : east },
 ];
 
+// A pin is about a tenth as wide as a phone's map.
+const PINS_ACROSS = 10;
+
+/** Points so close in this view that their pins would cover each other, together. */
+export function clusters<T extends Point>(points: T[], view: Box): [T, ...T[]][] {
+  const [west, south, east] = view;
+  const degrees = (east > west ? east - west : east - west + 360) / PINS_ACROSS;
+  const closeM = metresApart({ lat: south, lon: 0 }, { lat: south, lon: degrees });
+  const found: [T, ...T[]][] = [];
+  for (const point of points) {
+    const cluster = found.find(([first]) => metresApart(first, point) <= closeM);
+    if (cluster) cluster.push(point);
+    else found.push([point]);
+  }
+  return found;
+}
+
 export interface Rectangle {
   x: number;
   y: number;

@@ -2,7 +2,7 @@
 import type { Schemas } from "../api/types";
 import { percent, seconds } from "./words";
 
-export type Day = Schemas["Day"];
+export type Day = Schemas["DayStats"];
 
 export interface Measure {
   title: string;

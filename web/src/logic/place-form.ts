@@ -1,7 +1,7 @@
 /** A place as the text of a form, and back. */
 import type { Place, Point, Schemas } from "../api/types";
 
-export type PlaceForm = Record<"name" | "position" | "category" | "address", string>;
+export type PlaceForm = Record<"name" | "position" | "category" | "address" | "extent" | "building" | "floor", string>;
 
 // Six decimals are ten centimetres.
 export const positionText = ({ lat, lon }: Point) => `${Number(lat.toFixed(6))}, ${Number(lon.toFixed(6))}`;
@@ -22,11 +22,14 @@ export const formOf = (place?: Place): PlaceForm => ({
   position: place ? positionText(place) : "",
   category: place?.category ?? "",
   address: place?.address ?? "",
+  extent: place ? String(Math.round(place.extent_m)) : "",
+  building: place?.building ?? "",
+  floor: place?.floor ?? "",
 });
 
-export function fieldsOf({ position, ...texts }: PlaceForm): Schemas["PlaceEdit"] {
+export function fieldsOf({ position, extent, ...texts }: PlaceForm): Schemas["PlaceDetails"] {
   const point = readPosition(position);
   if (!point)
     throw new Error("Drop a pin on the map, or give the position as latitude, longitude, such as 1.2803, 103.8447.");
-  return { ...texts, ...point };
+  return { ...texts, ...point, extent_m: extent ? Number(extent) : undefined };
 }

@@ -45,15 +45,3 @@ export function withQuestion(list: Question[], question: Question): Question[] {
   if (!list.some(({ id }) => id === question.id)) return [question, ...list];
   return list.map((known) => (known.id === question.id && known.version <= question.version ? question : known));
 }
-
-/** Questions that would share a pin on the map. */
-export function bySpot(questions: Question[]) {
-  const spots = new Map<string, { id: string; first: Question; questions: Question[] }>();
-  for (const question of questions) {
-    const id = question.place?.id ?? `${question.lat},${question.lon}`;
-    const spot = spots.get(id) ?? { id, first: question, questions: [] };
-    spot.questions.push(question);
-    spots.set(id, spot);
-  }
-  return [...spots.values()];
-}

@@ -14,15 +14,15 @@ const wantsStreets = stored("streets", false);
 interface Props extends Handlers {
   label: string;
   pins: Pin[];
-  /** What to bring into view, each time it changes. With nothing, the map starts on the whole installation. */
-  frame: Point[];
+  /** What to bring into view, each time it changes. With nothing, the map starts on `me`, or on all the places. */
+  frame?: Point[];
   me?: Point | null;
   /** Changed to have the backdrop loaded again, after places were edited. */
   edition?: number;
 }
 
 export function MapView(props: Props) {
-  const { label, pins, frame, me, edition, onPoint } = props;
+  const { label, pins, frame = [], me, edition, onPoint } = props;
   const { tiles, bounds, attributions = [] } = status.value ?? {};
   const streets = tiles && (tiles.always || wantsStreets.value) ? tiles : null;
   const holder = useRef<HTMLDivElement>(null);
@@ -39,7 +39,8 @@ export function MapView(props: Props) {
     );
   }, []);
   useEffect(() => () => map?.remove(), [map]);
-  useEffect(() => map?.frame(frame, bounds ? corners(bounds) : []), [map, JSON.stringify([frame, bounds])]);
+  useEffect(() => map?.frame(frame), [map, frame.map(({ lat, lon }) => [lat, lon]).join()]);
+  useEffect(() => map?.startOn(me ? [me] : bounds ? corners(bounds) : []), [map, !me, bounds?.join()]);
   useEffect(() => map?.refresh(), [map, edition]);
   useEffect(() => map?.showPins(pins), [map, JSON.stringify(pins)]);
   useEffect(() => map?.showMe(me), [map, me]);
@@ -57,7 +58,7 @@ export function MapView(props: Props) {
       <div class="map-zoom">
         <IconButton icon="plus" label="Zoom in" action={() => map?.zoomBy(1)} />
         <IconButton icon="minus" label="Zoom out" action={() => map?.zoomBy(-1)} />
-        {me && <IconButton icon="locate" label="Show where I am" action={() => map?.frame([me], [])} />}
+        {me && <IconButton icon="locate" label="Show where I am" action={() => map?.frame([me])} />}
       </div>
       {tiles && !tiles.always && (
         <Button

@@ -3,7 +3,7 @@ import L from "leaflet";
 import { api } from "../api/routes";
 import type { Box, Place } from "../api/types";
 import { familyOf, uncluttered } from "../logic/geography";
-import { labelBox, latLng, marker, span } from "./markers";
+import { labelBox, latLng, marker, outOfSight, span } from "./markers";
 import type { Pins } from "./pins";
 
 // Enough to give a town its shape; only some of them find room for a name.
@@ -18,7 +18,9 @@ const DOT_PX = 8;
 
 export class Backdrop {
   private readonly layers = L.layerGroup();
-  private readonly land: L.Renderer;
+  // Two drawings, as the styles blur the first.
+  private readonly land = L.svg({ pane: "land", padding: 0.5 });
+  private readonly grounds = L.svg({ pane: "land", padding: 0.5 });
   private places: Place[] = [];
   private timer?: number;
 
@@ -30,8 +32,7 @@ export class Backdrop {
     // The land lies under the tiles, so it shows wherever streets are off or have not come.
     for (const pane of ["land", "places"]) map.createPane(pane).setAttribute("aria-hidden", "true");
     new L.GridLayer({ pane: "land", className: "graticule" }).addTo(map);
-    this.land = L.svg({ pane: "land", padding: 1 });
-    this.layers.addTo(map);
+    for (const layer of [this.land, this.grounds, this.layers]) layer.addTo(map);
   }
 
   load(box: Box): void {
@@ -56,19 +57,19 @@ export class Backdrop {
     this.layers.clearLayers();
     const metresPerPixel = map.distance(map.containerPointToLatLng([0, 0]), map.containerPointToLatLng([1, 0]));
     const around = Math.max(SURROUNDINGS_M, SURROUNDINGS_PX * metresPerPixel);
-    for (const place of places) this.patch(place, place.extent_m + around, "surroundings");
-    for (const place of places) this.patch(place, place.extent_m, `grounds ${familyOf(place.category)}`);
+    for (const place of places) this.patch(place, place.extent_m + around, this.land, "surroundings");
+    for (const place of places) this.patch(place, place.extent_m, this.grounds, `grounds ${familyOf(place.category)}`);
 
     const unpinned = places.filter(({ id }) => !this.pins.has(id));
-    const labels = unpinned.map((place) => ({ place, ...labelBox(map, place, place.name, DOT_PX, 0) }));
-    const named = uncluttered(labels, this.pins.covered);
+    const labels = unpinned.map((place) => ({ place, ...labelBox(map, place, place.name, "beside") }));
+    const named = uncluttered(labels, [...this.pins.covered, ...outOfSight(map)]);
     for (const { place } of named) this.dot(place, [span("name", place.name)]);
-    const dots = labels.map((label) => ({ ...label, x: label.x + DOT_PX / 2, width: DOT_PX }));
-    for (const { place } of uncluttered(dots, named)) this.dot(place, []);
+    const dots = labels.map((label) => ({ ...label, x: label.x + DOT_PX, width: DOT_PX }));
+    for (const { place } of uncluttered(dots, [...named, ...this.pins.covered])) this.dot(place, []);
   }
 
-  private patch(place: Place, radius: number, className: string): void {
-    L.circle(latLng(place), { radius, className, renderer: this.land, interactive: false }).addTo(this.layers);
+  private patch(place: Place, radius: number, renderer: L.Renderer, className: string): void {
+    L.circle(latLng(place), { radius, className, renderer, interactive: false }).addTo(this.layers);
   }
 
   private dot(place: Place, name: HTMLElement[]): void {

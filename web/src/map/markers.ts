@@ -19,9 +19,23 @@ export function marker(point: Point, className: string, parts: HTMLElement[], op
   return L.marker(latLng(point), { ...options, icon: L.divIcon({ html, className, iconSize: [0, 0] }) });
 }
 
-/** Roughly where a label falls on screen when it starts `left` and `up` from its point. */
-export function labelBox(map: L.Map, point: Point, text: string, left: number, up: number): Rectangle {
+/** Roughly where a label falls on screen. */
+export function labelBox(map: L.Map, point: Point, text: string, side: "beside" | "under"): Rectangle {
   const { x, y } = map.latLngToContainerPoint(latLng(point));
   const width = Math.min(WIDEST_PX, text.length * LETTER_PX) + LINE_PX;
-  return { x: x - left, y: y - up - LINE_PX / 2, width, height: LINE_PX };
+  const corner = side === "under" ? { x: x - width / 2, y } : { x: x - LINE_PX / 2, y: y - LINE_PX / 2 };
+  return { ...corner, width, height: LINE_PX };
+}
+
+/** Where no label should go: past the map's sides, and under its controls. */
+export function outOfSight(map: L.Map): Rectangle[] {
+  const { x: left, y: top, width, height } = map.getContainer().getBoundingClientRect();
+  const controls =
+    map.getContainer().parentElement?.querySelectorAll(".map-zoom, .map-streets, .leaflet-control") ?? [];
+  return [
+    ...[-WIDEST_PX, width].map((x) => ({ x, y: 0, width: WIDEST_PX, height })),
+    ...[...controls]
+      .map((control) => control.getBoundingClientRect())
+      .map(({ x, y, width, height }) => ({ x: x - left, y: y - top, width, height })),
+  ];
 }

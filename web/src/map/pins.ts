@@ -41,7 +41,7 @@ export class Pins {
       marker.setLatLng(latLng(pin)).setZIndexOffset(pin.picked ? 1000 : 0);
       const element = marker.getElement();
       element?.firstElementChild?.replaceChildren(span("head"), span("badge", pin.badge), span("name", pin.label));
-      element?.setAttribute("aria-label", pin.label);
+
       element?.setAttribute("aria-pressed", String(!!pin.picked));
     }
     this.declutter();
@@ -51,9 +51,9 @@ export class Pins {
     const all = [...this.shown.values()].sort((a, b) => Number(!!b.pin.picked) - Number(!!a.pin.picked));
     const heads = all.map(({ pin }) => {
       const { x, y } = this.map.latLngToContainerPoint(latLng(pin));
-      return { x: x - HEAD_PX / 2, y: y - RAISED_PX - HEAD_PX / 2, width: HEAD_PX, height: HEAD_PX + RAISED_PX / 2 };
+      return { x: x - HEAD_PX / 2, y: y - RAISED_PX - HEAD_PX / 2, width: HEAD_PX, height: HEAD_PX };
     });
-    const names = all.map(({ pin }) => ({ pin, ...labelBox(this.map, pin, pin.label, -HEAD_PX / 2 - 1, RAISED_PX) }));
+    const names = all.map(({ pin }) => ({ pin, ...labelBox(this.map, pin, pin.label, "under") }));
     const named = new Set(uncluttered(names, heads).map(({ pin }) => pin));
     for (const { pin, marker } of all)
       marker.getElement()?.classList.toggle("nameless", !pin.picked && !named.has(pin));

@@ -15,12 +15,12 @@ export interface Handlers {
   onView?(box: Box): void;
 }
 
-// About a kilometre across on a phone: a place with its neighbours around it.
+// About a kilometre across on a phone.
 const FRAMED_ZOOM = 16;
 // The deepest that OpenStreetMap's tiles go.
 const MAX_ZOOM = 19;
 // Room for a pin and its name at the edge of the view.
-const MARGIN: L.PointTuple = [64, 64];
+const PIN_MARGIN_PX = 64;
 
 export class TownMap {
   private readonly map: L.Map;
@@ -29,7 +29,7 @@ export class TownMap {
   private readonly resizes: ResizeObserver;
   private streets?: L.TileLayer;
   private me?: L.Marker;
-  private framed = false;
+  private steered = false;
 
   constructor(
     element: HTMLElement,
@@ -56,6 +56,15 @@ export class TownMap {
       "keydown",
       ({ originalEvent: { key, target } }) => key === "Enter" && target === element && dropPin(map.getCenter()),
     );
+    for (const gesture of ["pointerdown", "wheel", "keydown"]) {
+      element.parentElement?.addEventListener(
+        gesture,
+        () => {
+          this.steered = true;
+        },
+        { capture: true, passive: true },
+      );
+    }
     this.resizes = new ResizeObserver(() => map.invalidateSize());
     this.resizes.observe(element);
   }
@@ -68,12 +77,21 @@ export class TownMap {
     this.handlers().onView?.(box);
   }
 
-  /** Shows `points`; or with none, `otherwise`, but only if the map has not been anywhere yet. */
-  frame(points: Point[], otherwise: Point[]): void {
-    const shown = points.length || this.framed ? points : otherwise;
-    if (!shown.length) return;
-    this.framed = true;
-    this.map.fitBounds(L.latLngBounds(shown.map(latLng)), { maxZoom: FRAMED_ZOOM, padding: MARGIN, animate: false });
+  frame(points: Point[]): void {
+    if (!points.length) return;
+    this.steered = true;
+    this.fit(points, PIN_MARGIN_PX);
+  }
+
+  /** Shows these until the map is taken anywhere else, by a person or by `frame`. */
+  startOn(points: Point[]): void {
+    if (points.length && !this.steered) this.fit(points, 0);
+  }
+
+  private fit(points: Point[], margin: number): void {
+    // A lone point is shown from one step farther off, so that its neighbours say where it is.
+    const maxZoom = points.length > 1 ? FRAMED_ZOOM : FRAMED_ZOOM - 1;
+    this.map.fitBounds(L.latLngBounds(points.map(latLng)), { maxZoom, padding: [margin, margin], animate: false });
   }
 
   showPins(pins: Pin[]): void {

@@ -7,7 +7,7 @@ import { answer, pass, unsentIds } from "../state/answering";
 import { BRIEF_STAY_MINUTES, checkIn, stay } from "../state/check-in";
 import { now } from "../state/clock";
 import { Button } from "../ui/controls";
-import { submit, useAction, useLoad } from "../ui/hooks";
+import { submit, useAction, useLoad, useStrayFocus } from "../ui/hooks";
 import { Icon } from "../ui/Icon";
 import { Note } from "../ui/notices";
 import { Findings } from "./Findings";
@@ -110,7 +110,8 @@ export function AnsweredCard({ question: known }: { question: Question }) {
   const { value: latest } = useLoad(() => api.question(known.id), [known.id], { ...POLLING, delayMs: POLLING.everyMs });
   const question = latest && latest.version > known.version ? latest : known;
   return (
-    <article class="card question" aria-label={question.text}>
+    <article ref={useStrayFocus()} tabIndex={-1} class="card question" aria-label={question.text}>
+      {" "}
       <p class={`stage ${unsent ? "waiting" : "thanked"}`} role="status">
         {!unsent && <Icon name="check" />}
         {unsent ? "Waiting for a signal" : "Thank you for answering"}

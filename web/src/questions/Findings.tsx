@@ -38,14 +38,13 @@ export function Findings({ question }: { question: Question }) {
             <p dir="auto">
               {choice !== null && <b>{choices[choice]}</b>} {text}
             </p>
-            <small>
-              {joined(status.value?.demo && "Simulated", on_site ? "On site" : "Not on site", age(created_at, now()))}
-            </small>
+            <small>{joined(on_site ? "On site" : "Not on site", age(created_at, now()))}</small>
           </li>
         ))}
       </ul>
+      {status.value?.demo && <small>In this demo, simulated phones answer.</small>}
       {!all && answers.length > FIRST_SHOWN && (
-        <Button look="quiet" action={() => setAll(true)}>
+        <Button class="text-button" action={() => setAll(true)}>
           Show {count(answers.length - FIRST_SHOWN, "more answer")}
         </Button>
       )}

@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { useRef } from "preact/hooks";
 import { api } from "../api/routes";
 import type { Question } from "../api/types";
 import { isOpen } from "../logic/progress";
@@ -6,7 +7,10 @@ import { answered, passedIds, unsentIds } from "../state/answering";
 import { now } from "../state/clock";
 import { askedIds, type Invitation, invitations } from "../state/questions";
 import { useLoad } from "../ui/hooks";
-import { AnswerCard, AnsweredCard, POLLING } from "./AnswerCard";
+import { AnswerCard, AnsweredCard } from "./AnswerCard";
+
+// Invitations come on the stream, so an offer can wait about as long as it takes to walk somewhere else.
+const OFFER_EVERY_MS = 30_000;
 
 /** Those that still need something from this person, each once. */
 export function unanswered(candidates: Invitation[]): Invitation[] {
@@ -23,28 +27,36 @@ export function unanswered(candidates: Invitation[]): Invitation[] {
 
 export const uninvited = (question: Question): Invitation => ({ question, usual: false });
 
+const justAnswered = () => answered.value.filter((question) => isOpen(question, now()));
+
 /** This person's invitations or, with none, one open question from where they stand, if that is known. */
 export function useWaiting(located: unknown): Invitation[] {
-  const { value: offer } = useLoad(() => (located ? api.offer() : null), [located], { everyMs: 3 * POLLING.everyMs });
+  const { value: offer } = useLoad(() => (located ? api.offer() : null), [located], { everyMs: OFFER_EVERY_MS });
   const invited = unanswered(invitations.value);
-  return invited.length || !offer || answered.value.length ? invited : unanswered([uninvited(offer)]);
+  return invited.length || !offer || justAnswered().length ? invited : unanswered([uninvited(offer)]);
 }
 
-export const Invitations = ({
-  waiting,
-  more,
-}: {
+interface Props {
   waiting: Invitation[];
+  /** More that can be done with a question. */
   more?(question: Question): ComponentChildren;
-}) => (
-  <>
-    {waiting.map(({ question, usual }) => (
+  /** Shown when there is nothing. */
+  children?: ComponentChildren;
+}
+
+export function Invitations({ waiting, more, children }: Props) {
+  const cards = new Map<string, ComponentChildren>();
+  for (const { question, usual } of waiting) {
+    cards.set(
+      question.id,
       <AnswerCard key={question.id} question={question} usual={usual}>
         {more?.(question)}
-      </AnswerCard>
-    ))}
-    {answered.value.map((question) => (
-      <AnsweredCard key={`answered ${question.id}`} question={question} />
-    ))}
-  </>
-);
+      </AnswerCard>,
+    );
+  }
+  for (const question of justAnswered()) cards.set(question.id, <AnsweredCard key={question.id} question={question} />);
+  // Each keeps its place once shown, so that a double tap cannot answer the next one too.
+  const order = useRef(new Set<string>()).current;
+  for (const id of cards.keys()) order.add(id);
+  return <>{cards.size ? [...order].map((id) => cards.get(id)) : children}</>;
+}

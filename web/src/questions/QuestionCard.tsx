@@ -8,6 +8,7 @@ import { connection, dismiss, followed } from "../state/questions";
 import { publicUrl } from "../state/status";
 import { Button, IconButton } from "../ui/controls";
 import { share } from "../ui/giving";
+import { useStrayFocus } from "../ui/hooks";
 import { Findings } from "./Findings";
 import { Heading } from "./Heading";
 
@@ -18,13 +19,13 @@ const WHILE_UNANSWERED: Partial<Record<Stage, string>> = {
 };
 
 /** A question as its asker sees it, live. */
-export function QuestionCard({ question }: { question: Question }) {
+export function QuestionCard({ question, justAsked = false }: { question: Question; justAsked?: boolean }) {
   const { id } = question;
   const open = isOpen(question, now());
   const stage = stageOf(question, now());
   const notifying = notifiedIds.value.includes(id);
   return (
-    <article class="card question" aria-label={question.text}>
+    <article ref={useStrayFocus(justAsked)} tabIndex={-1} class="card question" aria-label={question.text}>
       <div class="spread">
         <p class={`stage ${stage}`} role="status">
           {STAGE_NAMES[stage]}

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { Place, Point } from "../api/types";
+import type { Place } from "../api/types";
 import type { Target } from "../logic/draft";
 import { isWithin, worthFraming } from "../logic/geography";
 import { MapView } from "../map/MapView";
@@ -19,7 +19,9 @@ const DROPPED = "dropped pin";
 
 /** Choosing where to ask: from the matches, by name, or anywhere on the map. */
 export function Where({ matches, target, onPick }: Props) {
-  const [sought, setSought] = useState<Place>();
+  const [sought, setSought] = useState(
+    target?.point ?? (matches.some(({ id }) => id === target?.place?.id) ? undefined : target?.place),
+  );
   const picked = target?.place;
   const places = picked && !matches.some(({ id }) => id === picked.id) ? [...matches, picked] : matches;
   const pins: Pin[] = places.map(({ id, lat, lon, name }, index) => ({
@@ -33,8 +35,7 @@ export function Where({ matches, target, onPick }: Props) {
   if (target?.point) pins.push({ id: DROPPED, ...target.point, label: targetName(target), badge: "?", picked: true });
 
   // The view follows a choice made off the map, and holds still for one made on it.
-  const [start] = useState(position.value);
-  const wanted: Point[] = sought ? [sought] : matches.length ? worthFraming(matches) : start ? [start] : [];
+  const frame = sought ? [sought] : worthFraming(matches);
   function pickAndShow(place: Place) {
     setSought(place);
     onPick({ place });
@@ -44,7 +45,7 @@ export function Where({ matches, target, onPick }: Props) {
       <MapView
         label="Map of places"
         pins={pins}
-        frame={wanted.map(({ lat, lon }) => ({ lat, lon }))}
+        frame={frame}
         me={position.value}
         onPin={(id) => places.filter((place) => place.id === id).map((place) => onPick({ place }))}
         onPlace={(place) => onPick({ place })}

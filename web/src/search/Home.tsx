@@ -50,7 +50,7 @@ export function Home() {
         </li>
         <li>
           <Icon name="pin" />
-          <Caption title="A few people are asked" hint="Only those who are there. Nobody learns who." />
+          <Caption title="A few people are asked" hint="Only those who are there, and nobody learns who they are." />
         </li>
         <li>
           <Icon name="chat" />

@@ -10,7 +10,7 @@ import { Where } from "../questions/Where";
 import { position } from "../state/location";
 import { followed } from "../state/questions";
 import { Button } from "../ui/controls";
-import { useLoad } from "../ui/hooks";
+import { useKept, useLoad } from "../ui/hooks";
 import { Note } from "../ui/notices";
 import { Offer, YourQuestions } from "./asides";
 
@@ -22,19 +22,12 @@ function firstTarget({ places, here }: SearchResult): Target | null {
   return here && position.value ? { point: position.value } : null;
 }
 
-/** Kept with the history entry, so that a reload shows the question asked and not the form again. */
-function useAskedId() {
-  const [id, setId] = useState<string | undefined>(history.state?.asked);
-  useEffect(() => history.replaceState({ asked: id }, ""), [id]);
-  return [id, setId] as const;
-}
-
 export function LiveResults({ query, result }: { query: string; result: SearchResult }) {
   const { suggestion } = result;
-  const [chosen, setChosen] = useState<Target>();
+  const [chosen, setChosen] = useKept<Target>("target");
   const target = chosen ?? firstTarget(result);
   const [draft, setDraft] = useState(suggestion ? withSuggestion(BLANK, suggestion) : edited(BLANK, { text: query }));
-  const [askedId, setAskedId] = useAskedId();
+  const [askedId, setAskedId] = useKept<string>("asked");
   const asked = followed.value.find(({ id }) => id === askedId);
 
   // Another place has other fresh answers, and the question takes its name.
@@ -44,7 +37,7 @@ export function LiveResults({ query, result }: { query: string; result: SearchRe
     [placeId],
   );
   const name = target?.place?.name ?? result.place_text ?? "this spot";
-  const [nameInText, setNameInText] = useState(name);
+  const [nameInText, setNameInText] = useState(result.places[0]?.name ?? result.place_text);
   useEffect(() => {
     setDraft((old) => renamed(old, nameInText, name));
     setNameInText(name);
@@ -82,7 +75,7 @@ export function LiveResults({ query, result }: { query: string; result: SearchRe
         )}
         {asked ? (
           <>
-            <QuestionCard question={asked} />
+            <QuestionCard question={asked} justAsked />
             <Button look="quiet" icon="plus" action={() => setAskedId(undefined)}>
               Ask something else here
             </Button>

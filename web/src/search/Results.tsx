@@ -1,8 +1,7 @@
-import { useState } from "preact/hooks";
 import { api } from "../api/routes";
 import { position } from "../state/location";
 import { Button, Caption } from "../ui/controls";
-import { useLoad, useTitle } from "../ui/hooks";
+import { useKept, useLoad, useTitle } from "../ui/hooks";
 import { Fault, Loading } from "../ui/notices";
 import { Offer, YourQuestions } from "./asides";
 import { LiveResults } from "./LiveResults";
@@ -11,7 +10,7 @@ import { WebResults } from "./WebResults";
 export function Results({ query }: { query: string }) {
   useTitle(query);
   const { value: result, error } = useLoad(() => api.search(query, position.value), [position.value !== null]);
-  const [askAnyway, setAskAnyway] = useState(false);
+  const [askAnyway, setAskAnyway] = useKept<boolean>("askAnyway");
   const live = result && (result.live || askAnyway);
   return (
     <main class="results">

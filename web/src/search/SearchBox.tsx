@@ -33,7 +33,7 @@ export function SearchBox({ query }: { query: string }) {
           type="search"
           dir="auto"
           aria-label="Search"
-          placeholder="A place, and what you want to know"
+          placeholder="Ask about a place"
           autocomplete="off"
           maxLength={LONGEST_QUERY}
           value={text}
@@ -49,10 +49,7 @@ function LocationButton() {
   const [explaining, setExplaining] = useState(false);
   const fault = locationFault.value;
   useEffect(() => void (fault && say(fault)), [fault]);
-  function agree() {
-    setExplaining(false);
-    startSharing();
-  }
+  const agree = () => startSharing().finally(() => setExplaining(false));
   return (
     <>
       <IconButton

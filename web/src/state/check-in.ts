@@ -3,12 +3,12 @@ import { api } from "../api/routes";
 import type { Schemas } from "../api/types";
 import { now } from "./clock";
 import { stream } from "./questions";
-import { stored } from "./stored";
+import { personal } from "./stored";
 
 /** How long a check-in lasts where the person was not asked: about one errand. */
 export const BRIEF_STAY_MINUTES = 30;
 
-const latest = stored<Schemas["Stay"] | null>("stay", null);
+const latest = personal<Schemas["Stay"] | null>("stay", null);
 
 export const stay = () => (latest.value && Date.parse(latest.value.until) > now() ? latest.value : null);
 

@@ -12,3 +12,5 @@ export function now(): number {
   tick.value;
   return serverTime();
 }
+
+export const timeZone = () => Intl.DateTimeFormat().resolvedOptions().timeZone;

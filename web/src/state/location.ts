@@ -1,10 +1,11 @@
 /** Sharing this device's position, which a browser can do only while the page is on screen. */
 import { effect, signal } from "@preact/signals";
 import { serverTime } from "../api/http";
+import { ensureToken, storedToken } from "../api/identity";
 import { api } from "../api/routes";
 import type { Point } from "../api/types";
 import { stream } from "./questions";
-import { stored } from "./stored";
+import { personal } from "./stored";
 
 // A walker covers 7 m in this time, less than a fix's error.
 const REPORT_EVERY_MS = 5_000;
@@ -12,7 +13,7 @@ const REPORT_EVERY_MS = 5_000;
 const REFRESH_EVERY_MS = 45_000;
 const OPTIONS: PositionOptions = { enableHighAccuracy: true, maximumAge: 15_000, timeout: 30_000 };
 
-export const sharing = stored("sharing", false);
+export const sharing = personal("sharing", false);
 export const position = signal<Point | null>(null);
 /** Whether the server has been told a position since the page opened. */
 export const reported = signal(false);
@@ -29,8 +30,9 @@ function explain({ code, PERMISSION_DENIED }: GeolocationPositionError): string 
 
 async function report({ coords, timestamp }: GeolocationPosition): Promise<void> {
   const { latitude: lat, longitude: lon, accuracy, speed } = coords;
+  if (!(await storedToken())) return stream.ensure();
   await api.report({ lat, lon, accuracy, speed: speed ?? undefined, time: serverTime(timestamp) / 1000 });
-  reported.value = true;
+  reported.value = sharing.value;
   await stream.ensure();
 }
 
@@ -77,7 +79,8 @@ function watch(): () => void {
 
 export const shareWhenAllowed = () => effect(() => (sharing.value ? watch() : undefined));
 
-export function startSharing(): void {
+export async function startSharing(): Promise<void> {
+  await ensureToken();
   locationFault.value = null;
   sharing.value = true;
 }

@@ -3,11 +3,11 @@ import { api } from "../api/routes";
 import type { Schemas } from "../api/types";
 import { needsHomeScreen } from "./platform";
 import { status } from "./status";
-import { remembered, stored } from "./stored";
+import { personal, remembered } from "./stored";
 
-export const pushOn = stored("push", false);
+export const pushOn = personal("push", false);
 /** The questions that "notify me" is on for. */
-export const notifiedIds = stored<string[]>("notified", []);
+export const notifiedIds = personal<string[]>("notified", []);
 
 export async function startWorker(): Promise<ServiceWorkerRegistration> {
   await navigator.serviceWorker.register("/sw.js");
@@ -44,10 +44,11 @@ export async function turnOnPush(): Promise<void> {
 }
 
 export async function turnOffPush(): Promise<void> {
-  await api.unsubscribe();
+  const subscription = await (await startWorker()).pushManager.getSubscription();
+  if (subscription) await api.unsubscribe(subscription.endpoint);
   pushOn.value = false;
   notifiedIds.value = [];
-  await (await (await startWorker()).pushManager.getSubscription())?.unsubscribe();
+  await subscription?.unsubscribe();
 }
 
 /** Browsers replace subscriptions without a word, and people withdraw permission in the browser's own settings. */

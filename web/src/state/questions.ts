@@ -4,7 +4,7 @@ import { api } from "../api/routes";
 import { Stream } from "../api/stream";
 import type { Message, NewQuestion, Question } from "../api/types";
 import { withQuestion } from "../logic/progress";
-import { remembered, stored } from "./stored";
+import { forgetPerson, personal, remembered } from "./stored";
 
 export interface Invitation {
   question: Question;
@@ -12,10 +12,10 @@ export interface Invitation {
   usual: boolean;
 }
 
-export const followed = stored<Question[]>("followed", []);
+export const followed = personal<Question[]>("followed", []);
 /** Those that this browser asked, as against followed from a link. */
-export const askedIds = stored<string[]>("asked", []);
-export const invitations = stored<Invitation[]>("invitations", []);
+export const askedIds = personal<string[]>("asked", []);
+export const invitations = personal<Invitation[]>("invitations", []);
 export const connection = signal<"none" | "live" | "lost">("none");
 
 /** What was known before this connection, and which the server has not mentioned on it yet. */
@@ -77,19 +77,19 @@ export const stream = new Stream({
     connection.value = "lost";
   },
   anonymous() {
-    followed.value = [];
-    invitations.value = [];
+    // Someone erased from another browser must not go on sharing a position as someone new.
+    forgetPerson();
     connection.value = "none";
   },
 });
 
-export function keepConnected(): void {
-  stream.ensure();
+export function keepConnected(): Promise<void> {
   addEventListener("online", () => stream.restart());
   addEventListener("offline", () => {
     if (connection.value === "live") connection.value = "lost";
   });
   document.addEventListener("visibilitychange", () => document.hidden || stream.restart());
+  return stream.ensure();
 }
 
 export async function ask(request: NewQuestion): Promise<Question> {

@@ -5,9 +5,11 @@ import { keepConnected } from "./questions";
 import { loadStatus } from "./status";
 
 /** Everything that runs behind the search page and the phone app, which share one identity. */
-export function startDevice(): void {
-  loadStatus().then(renewPush);
-  keepConnected();
+export async function startDevice(): Promise<void> {
+  const described = loadStatus();
+  // First, as it finds out whether there is an identity for the rest to act as.
+  await keepConnected();
   shareWhenAllowed();
   sendWhenConnected();
+  await described.then(renewPush);
 }

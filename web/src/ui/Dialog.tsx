@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Button, IconButton } from "./controls";
 import { useAction } from "./hooks";
-import { Fault } from "./notices";
+import { Fault, Toast } from "./notices";
 
 interface Props {
   title: string;
@@ -28,6 +28,8 @@ export function Dialog({ title, onClose, children }: Props) {
         <IconButton icon="close" label="Close" action={onClose} />
       </div>
       {children}
+      {/* The page's own is out of reach behind a dialog. */}
+      <Toast />
     </dialog>
   );
 }

@@ -88,3 +88,22 @@ export const submit = (handle: () => unknown) => (event: Event) => {
   event.preventDefault();
   handle();
 };
+
+/** For what takes the place of the button just pressed, which would leave a keyboard or screen reader nowhere. */
+export function useStrayFocus(wanted = true) {
+  const element = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (wanted && document.activeElement === document.body) element.current?.focus({ preventScroll: true });
+  }, []);
+  return element;
+}
+
+/** State kept with the page's entry in the history, so that reloading or coming back finds it as it was left. */
+export function useKept<T>(name: string) {
+  const [value, setValue] = useState<T | undefined>(history.state?.[name]);
+  function keep(next: T | undefined) {
+    history.replaceState({ ...history.state, [name]: next }, "");
+    setValue(next);
+  }
+  return [value, keep] as const;
+}

@@ -15,7 +15,7 @@ export const Brand = () => (
 export const DemoBanner = () =>
   status.value?.demo ? (
     <aside class="banner" aria-label="Demo">
-      <strong>Demo.</strong> The answers are simulated: no real person is asked.
+      <strong>Demo.</strong> The answers here are simulated.
     </aside>
   ) : null;
 

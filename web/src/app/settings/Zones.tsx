@@ -12,7 +12,7 @@ import { Group, Removable } from "./parts";
 
 export function Zones() {
   const zones = preferences.value?.private_zones ?? [];
-  const [start] = useState(position.value);
+
   const [pinned, setPinned] = useState<Point>();
   const [name, setName] = useState("Home");
   const point = pinned ?? position.value;
@@ -46,7 +46,6 @@ export function Zones() {
       <div class="card where-card">
         <MapView
           label="Map of private zones"
-          frame={start ? [start] : []}
           me={position.value}
           pins={pinned ? [...pins, { ...pinned, id: "new", label: "New zone", badge: "+", picked: true }] : pins}
           onPoint={setPinned}

@@ -1,0 +1,89 @@
+"""Retakes the pictures in docs/images from a real demo server: `python -m tests.browser.screenshots`."""
+
+import re
+from base64 import b64encode
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from playwright.sync_api import expect
+
+from closeup.demo.running import EXAMPLE_QUERY
+from tests.browser.chromium import PHONE, button, link, running_chromium, search, standing_at
+from tests.support.clients import Phone
+from tests.support.server import ADMIN_TOKEN, Installation
+
+IMAGES = Path(__file__).parents[2] / "docs/images"
+WINDOW = {"viewport": {"width": 1180, "height": 740}}
+SHARP = {"device_scale_factor": 1.5, "reduced_motion": "reduce"}
+MAP_SETTLES_MS = 1500
+FRAMES = (
+    "body { display: flex; gap: 24px; margin: 0 } img { width: 360px; border: 6px solid #283230; border-radius: 28px }"
+)
+
+
+def picture(page, name=None):
+    page.mouse.move(0, 0)
+    page.wait_for_timeout(MAP_SETTLES_MS)
+    return page.screenshot(path=name and IMAGES / f"{name}.png")
+
+
+def search_page(page):
+    page.goto("/")
+    expect(page.locator(".examples a").first).to_be_visible()
+    picture(page, "home")
+    search(page, EXAMPLE_QUERY)
+    expect(page.locator(".map-pin").first).to_be_visible()
+    picture(page, "search")
+    button(page, "Ask").click()
+    expect(page.locator(".stage")).to_have_text("Answered")
+    picture(page, "answers")
+    page.emulate_media(color_scheme="dark")
+    picture(page, "answers-dark")
+
+
+def phone_app(page, server, place):
+    page.goto("/app")
+    yield picture(page)
+    button(page, "Share my location").click()
+    button(page, "Not now").click()
+    question = {"text": f"How crowded is {place['name']} right now?", "place_id": place["id"]}
+    Phone(server).call("POST", "/v1/questions", question).raise_for_status()
+    page.reload()
+    expect(page.get_by_text("Someone is asking").first).to_be_visible()
+    yield picture(page)
+    page.emulate_media(color_scheme="dark")
+    link(page.get_by_role("navigation"), "Map").click()
+    yield picture(page)
+    link(page, "Settings").click()
+    yield picture(page)
+
+
+def side_by_side(page, pictures):
+    images = "".join(f'<img src="data:image/png;base64,{b64encode(png).decode()}">' for png in pictures)
+    page.set_content(f"<!doctype html><style>{FRAMES}</style>{images}")
+    page.screenshot(path=IMAGES / "phone.png", full_page=True, omit_background=True)
+
+
+def console(page):
+    page.goto(f"/console#token={ADMIN_TOKEN}")
+    page.get_by_label(re.compile("^Last")).select_option("7")
+    expect(page.locator(".chart").first).to_be_visible()
+    picture(page, "console")
+
+
+def main():
+    with TemporaryDirectory() as folder, Installation(Path(folder), "--demo") as server, running_chromium() as browser:
+
+        def window(kind, **options):
+            return browser.new_page(base_url=server.url, **SHARP, **kind, **options)
+
+        place = server.http.get("/v1/places", params={"q": "Lau Pa Sat"}).json()["places"][0]
+        search_page(window(WINDOW))
+        phones = list(phone_app(window(PHONE, **standing_at(place)), server, place))
+        side_by_side(window({"viewport": {"width": 1, "height": 1}}), phones)
+        console(window(WINDOW))
+    print(f"The pictures are in {IMAGES}.")
+
+
+if __name__ == "__main__":
+    main()
