@@ -7,12 +7,14 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 
 from closeup import geo
+from closeup.archive.service import Archive
 from closeup.bus import Bus
 from closeup.delivery import Courier
 from closeup.devices.admin import admin_token
 from closeup.devices.identities import Identities
 from closeup.devices.retries import Retries
 from closeup.domain import Chore, Unavailable
+from closeup.labelling.game import Game
 from closeup.places import Places
 from closeup.questions.answering import Answering
 from closeup.questions.asking import Asking
@@ -53,6 +55,8 @@ class Services:
         self.asking = Asking(database, bus, board, places, presence)
         self.answering = Answering(database, bus, board, presence)
         self.people = People(database, bus, board, places, presence)
+        self.archive = Archive(database, bus, settings)
+        self.game = Game(database, self.archive.mirror)
         self.search = Search(understanding, places, board)
 
     def chores(self) -> list[Chore]:
@@ -60,6 +64,7 @@ class Services:
             (self.router.run, 1),
             (self.courier.run, 1),
             (self.places.refresh, 1),
+            (self.archive.catch_up, 1),
             (self._forget_positions, 5),
             (lambda: self.board.catch_up(time.time()), 5 if self.settings.nats_url else 30),
             (self._forget_links, 60),
@@ -114,6 +119,7 @@ async def _assemble(
             yield services
         finally:
             await services.web.close()
+            await services.archive.aclose()
 
 
 @asynccontextmanager

@@ -4,8 +4,9 @@ import click
 
 from closeup.cli.eval_positions import positions
 from closeup.cli.eval_queries import queries
+from closeup.cli.eval_related import related
 
 
-@click.group("eval", commands=[queries, positions])
+@click.group("eval", commands=[queries, positions, related])
 def evaluate() -> None:
     """Measure a part of CloseUp on your own data."""

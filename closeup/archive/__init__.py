@@ -1,0 +1,1 @@
+"""What the past has to offer when nobody is there: related questions, and what is usual."""

@@ -1,0 +1,123 @@
+"""The engine, in a process of its own at a lower priority.
+
+A thread would share the interpreter's lock with searches. The process ends with its pipe, so it outlives no server.
+"""
+
+import asyncio
+import logging
+import os
+import pickle
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from typing import Any, Concatenate
+
+from closeup.archive.engine import Engine
+from closeup.archive.weights import Weights, stages_named
+from closeup.domain import Problem, Unavailable
+from closeup.sentences import Sentences
+from closeup.settings import Settings
+from closeup.store.database import P, T
+
+log = logging.getLogger(__name__)
+
+MOST_WAITING = 200  # a second or two of look-ups: past that, a refusal is kinder than a wait
+NICENESS = 5  # where cores are short, searches get three parts in four
+SIZE_BYTES = 4
+# -P keeps the working folder off the path, where a stray `closeup` or `numpy` would be run instead.
+COMMAND = sys.executable, "-P", "-c", "from closeup.archive.worker import serve; serve()"
+
+
+class Worker:
+    """Starts with the first call. If it dies, `on_loss` is told, and the next call starts an empty one."""
+
+    def __init__(self, settings: Settings, on_loss: Callable[[], None]) -> None:
+        self._settings = Settings(models=settings.models, archive_stages=settings.archive_stages)
+        self._on_loss = on_loss
+        self._process: asyncio.subprocess.Process | None = None
+        self._turn = asyncio.Lock()
+        self._exchanges: set[asyncio.Task[Any]] = set()
+        self._losses = 0
+
+    async def call(self, work: Callable[Concatenate[Engine, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Run a module's function, or a method of `Engine`, on the engine."""
+        if len(self._exchanges) >= MOST_WAITING:
+            raise Unavailable("The archive has too much to look up; try again in a few seconds.")
+        exchange = asyncio.create_task(self._exchange(_frame((work, args, kwargs)), self._losses))
+        self._exchanges.add(exchange)
+        exchange.add_done_callback(self._exchanges.discard)
+        # A caller that gave up half way would leave its reply in the pipe for the next one.
+        outcome: T | Exception = await asyncio.shield(exchange)
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
+
+    async def close(self) -> None:
+        for exchange in self._exchanges:
+            exchange.cancel()
+        await asyncio.gather(*self._exchanges, return_exceptions=True)
+        await self._end()
+
+    async def _exchange(self, request: bytes, losses: int) -> Any:
+        async with self._turn:
+            if losses == self._losses:  # or else the call was meant for an engine that is gone
+                try:
+                    if self._process is None:
+                        self._process, request = await _start(), _frame(self._settings) + request
+                    requests, replies = self._process.stdin, self._process.stdout
+                    assert requests
+                    assert replies
+                    requests.write(request)
+                    return pickle.loads(
+                        await replies.readexactly(int.from_bytes(await replies.readexactly(SIZE_BYTES)))
+                    )
+                except (OSError, EOFError, RuntimeError) as error:  # uvloop raises the last for a closed pipe
+                    log.error("The archive's process has ended, and will be started again: %s", error)
+                    self._losses += 1
+                    self._on_loss()
+                    await self._end()
+            return Unavailable("The archive is starting again; try again in a few seconds.")
+
+    async def _end(self) -> None:
+        if process := self._process:
+            self._process = None
+            with suppress(ProcessLookupError):
+                process.kill()
+            await process.wait()
+
+
+async def _start() -> asyncio.subprocess.Process:
+    pipe, one_thread = asyncio.subprocess.PIPE, {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+    return await asyncio.create_subprocess_exec(*COMMAND, stdin=pipe, stdout=pipe, env=os.environ | one_thread)
+
+
+def _frame(value: object) -> bytes:
+    pickled = pickle.dumps(value)
+    return len(pickled).to_bytes(SIZE_BYTES) + pickled
+
+
+def serve() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and the server decides when to end
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    os.nice(NICENESS)
+    requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # whatever a library prints must not pass for a reply
+    messages = iter(lambda: requests.read(int.from_bytes(requests.read(SIZE_BYTES))), b"")
+    settings: Settings = pickle.loads(next(messages))
+
+    @cache
+    def engine() -> Engine:
+        return Engine(Sentences(settings.models), Weights.read(settings.models), stages_named(settings.archive_stages))
+
+    for work, args, kwargs in map(pickle.loads, messages):
+        try:
+            outcome = work(engine(), *args, **kwargs)
+        except Problem as problem:
+            outcome = problem
+        except Exception as error:
+            log.exception("The archive's process failed at %s", work.__name__)
+            outcome = RuntimeError(repr(error))
+        replies.write(_frame(outcome))
+        replies.flush()

@@ -1,0 +1,66 @@
+"""Other ways to put a need, and the pool of what they find."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from closeup.archive import concepts
+from closeup.archive.engine import Engine
+from closeup.archive.terms import phrases, terms
+from closeup.archive.texts import LONGEST_TITLE, Text
+
+READ = 10  # of the need's own results, for phrases to add
+EACH_KIND = 2
+BROADER_CONCEPTS = 2, 4  # how many key concepts each broader form keeps
+POOL_DEPTH = 10
+# A result's vote falls with its rank as 1 / (this + rank), so two aspects' tenth outvotes one's first.
+RANK_OFFSET = 5
+
+AspectKind = Literal["need", "broader", "narrower", "reworded", "yours"]
+
+
+class Aspect(Struct, frozen=True):
+    text: str
+    kind: AspectKind
+
+
+def found_by(engine: Engine, text: str, depth: int) -> list[int]:
+    return list(engine.rank(engine.read(Text.of(text)), depth))[:depth]
+
+
+def propose(engine: Engine, need: str) -> list[Aspect]:
+    """The need itself; its key concepts alone; those with a phrase that its results share; and results' own titles."""
+    index, text, words = engine.index, Text.of(need), concepts.counted(need)
+    ranked = concepts.key_concepts(text, words, index, list(engine.weights.concepts.values()))
+
+    def core(count: int) -> str:
+        kept = sorted((phrase for phrase, _ in ranked[:count]), key=lambda phrase: phrase.start)
+        return " ".join(dict.fromkeys(word for phrase in kept for word in phrase.text.split()))
+
+    results = [index[row] for row in found_by(engine, need, READ)]
+    said = [{phrase.terms: phrase.text.lower() for phrase in phrases(entry.whole)} for entry in results]
+    wordings = {key: wording for one in reversed(said) for key, wording in one.items()}
+    shared = Counter(key for one in said for key in one if not words.keys() >= set(key))
+    telling = sorted(shared, key=lambda key: -(shared[key] - 1) * sum(map(index.rarity, key)))
+    proposed = [
+        Aspect(need, "need"),
+        *(Aspect(core(min(count, len(ranked) - 1)), "broader") for count in BROADER_CONCEPTS),
+        *(Aspect(f"{core(3)} {wordings[key]}", "narrower") for key in telling[:EACH_KIND] if shared[key] > 1),
+        *(Aspect(entry.title[:LONGEST_TITLE], "reworded") for entry in results[:EACH_KIND]),
+    ]
+    distinct: dict[frozenset[str], Aspect] = {}
+    for aspect in proposed:
+        if (its_terms := frozenset(terms(aspect.text))) or aspect.kind == "need":
+            distinct.setdefault(its_terms, aspect)
+    return list(distinct.values())
+
+
+def pool(results: Sequence[Sequence[int]]) -> dict[int, float]:
+    """The pseudo-judgments: the union of each aspect's top results, with how much the aspects agree on each."""
+    votes: defaultdict[int, float] = defaultdict(float)
+    for rows in results:
+        for rank, row in enumerate(rows[:POOL_DEPTH]):
+            votes[row] += 1 / (RANK_OFFSET + rank)
+    return dict(votes)
