@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
-from closeup.api.endpoints import Call, Operations, Saved
-from closeup.devices.identities import LONGEST_NAME
+from closeup.api.endpoints import Operations, Saved
+from closeup.devices.identities import LONGEST_NAME, Caller
 from closeup.domain import Invalid
 from closeup.places import Place
 from closeup.questions.sites import known_place
@@ -65,22 +65,21 @@ async def remove_place(services: Services, id: str) -> None:
     await services.places.remove(id)
 
 
-@operations.route("PUT", "/v1/my-places/{id:path}", access="caller")
-async def put_my_place(services: Services, call: Call, id: str, body: PlaceDetails) -> Saved[Place]:
+@operations.route("PUT", "/v1/my-places/{id:path}", scope="places")
+async def put_my_place(services: Services, key: Caller, id: str, body: PlaceDetails) -> Saved[Place]:
     """Add or replace a service key's own place, under its own id. Other routes take the `id` in the reply."""
-    place_id = await _own(call, id)
+    place_id = _own(key, id)
     is_new = services.places.get(place_id) is None
     return Saved(await services.places.put(place_id, **asdict(body)), is_new)
 
 
-@operations.route("DELETE", "/v1/my-places/{id:path}", access="caller")
-async def remove_my_place(services: Services, call: Call, id: str) -> None:
+@operations.route("DELETE", "/v1/my-places/{id:path}", scope="places")
+async def remove_my_place(services: Services, key: Caller, id: str) -> None:
     """Remove one of a service key's own places."""
-    await services.places.remove(await _own(call, id))
+    await services.places.remove(_own(key, id))
 
 
-async def _own(call: Call, id: str) -> str:
-    key = await call.door.key(call.bearer, call.address, "places")
+def _own(key: Caller, id: str) -> str:
     if not (0 < len(id) <= LONGEST_NAME and id.isprintable()):
         raise Invalid(f"A place's id needs 1 to {LONGEST_NAME} printable characters.")
     return key.prefix + id
