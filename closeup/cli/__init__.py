@@ -16,6 +16,7 @@ COMMANDS = {
     "backup": "closeup.cli.backup:backup",
     "restore": "closeup.cli.backup:restore",
     "doctor": "closeup.cli.doctor:doctor",
+    "simulate": "closeup.cli.simulate:simulate",
     "train": "closeup.cli.train:train",
     "eval": "closeup.cli.evaluate:evaluate",
 }

@@ -8,13 +8,15 @@ from closeup.domain import Basis, Point, Site
 from closeup.store.whereabouts import CheckIn
 
 WALK_M = 200  # past a site's edge: what can be seen, or reached in under three minutes
+GONE_M = 400  # and five minutes' walk, until when someone who was there still knows how things stand
+LEAST_CHANCE = 0.1  # simulated: asking below it brings interruptions and no more answers
 SIGHTINGS = 40  # enough to choose among; in a crowd these are the nearest, so the radius shrinks by itself
 ON_SITE = 0.3  # the chance of being there from which an answer counts as given on site
 # A check-in is a person's word, and says less as the stay that they named runs out.
 CHECKED_IN_AT_FIRST, CHECKED_IN_AT_LAST = 0.8, 0.4
 SAME_FLOOR = 0.6  # of the chance for someone checked in at the very place
 SAME_BUILDING_M = 500  # buildings further apart than this only share a name
-USUALLY_THERE = 0.3
+USUALLY_THERE = 0.3  # a guess: on most such days, for half of the hours named
 
 
 class Lead(NamedTuple):
@@ -28,12 +30,12 @@ def radius_m(site: Site) -> float:
     return site.extent_m + WALK_M
 
 
-def is_away(site: Site, position: geo.Position | None) -> bool:
-    """Whether a phone shows that its owner is riding or elsewhere. A silent phone shows nothing."""
+def is_away(site: Site, position: geo.Position | None, beyond_m: float = GONE_M) -> bool:
+    """Whether a phone shows that its owner is riding, or that far past the site's edge. A silent one shows nothing."""
     if position is None:
         return False
     distance_m = geo.distance_m(site.lat, site.lon, position.lat, position.lon)
-    return position.activity == "vehicle" or distance_m - position.accuracy > radius_m(site)
+    return position.activity == "vehicle" or distance_m - position.accuracy > site.extent_m + beyond_m
 
 
 def find_leads(
@@ -47,14 +49,14 @@ def find_leads(
 ) -> list[Lead]:
     """The best lead for each person, from their fixes, their check-in at this venue, or their habit."""
     near = presence.near(site.lat, site.lon, site.extent_m, radius_m(site), now, SIGHTINGS + len(passing_over))
-    leads = {seen.device: _sighted(seen) for seen in near}
+    leads = {seen.device: _sighted(seen) for seen in near if seen.chance >= LEAST_CHANCE}
     for stay in check_ins:
         leads.pop(stay.device, None)
-        if lead := lead_for(stay.device, site, presence, stay, now):
+        if (lead := lead_for(stay.device, site, presence, stay, now)) and lead.chance >= LEAST_CHANCE:
             leads[stay.device] = lead
     for device in regulars:
         position = presence.position(device, now)
-        if device not in leads and not is_away(site, position):
+        if device not in leads and not is_away(site, position, WALK_M):
             leads[device] = Lead(device, "usual", USUALLY_THERE, position and Point(position.lat, position.lon))
     return [lead for lead in leads.values() if lead.device not in passing_over]
 
@@ -63,7 +65,7 @@ def lead_for(device: str, site: Site, presence: geo.Presence, stay: CheckIn | No
     """What one person's phone and check-in say of their being at a site. A check-in settles the floor."""
     seen = presence.sighting(device, site.lat, site.lon, site.extent_m, now)
     by_fix = _sighted(seen) if seen and seen.distance_m <= radius_m(site) else None
-    if stay is None or not _under_one_roof(stay.site, site) or is_away(site, presence.position(device, now)):
+    if stay is None or not _under_one_roof(stay.site, site) or is_away(site, presence.position(device, now), WALK_M):
         return by_fix
     if stay.site.floor and site.floor and stay.site.floor != site.floor:
         return None

@@ -15,7 +15,7 @@ from closeup.simulation.phones import CHECK_IN_S, Fix, Opening
 from closeup.simulation.policies import Policy
 from closeup.store.whereabouts import CheckIn
 
-LOOK_EVERY_S = 15  # a server looks more often, so this costs CloseUp a few seconds and saves most of the run's time
+LOOK_EVERY_S = 30  # a server looks every few seconds; this saves most of the run's time, at CloseUp's expense
 
 
 @dataclass
@@ -34,9 +34,10 @@ class Day:
     def __init__(self, policy: Policy, people: Mapping[str, Person], fixes: Sequence[Fix]) -> None:
         """`fixes` are in order of time."""
         self._policy, self._people, self._fixes = policy, people, fixes
-        self._agenda: list[tuple[float, int, Callable[[], None]]] = []
+        self._agenda: list[tuple[float, int, Callable[[], object]]] = []
         self._order, self._now, self._reported = count(), 0.0, 0
         self._open: dict[str, Question] = {}
+        self._watched: set[str] = set()
         self._heard: set[tuple[str, str]] = set()
         self._record = Record(0)
 
@@ -51,7 +52,7 @@ class Day:
             event()
         return self._record
 
-    def _at(self, time: float, event: Callable[[], None]) -> None:
+    def _at(self, time: float, event: Callable[[], object]) -> None:
         heapq.heappush(self._agenda, (time, next(self._order), event))
 
     def _report_fixes(self) -> None:
@@ -64,17 +65,20 @@ class Day:
         self._record.questions += 1
         self._open[question.id] = question
         self._look(question.id)
-        self._at(self._now + LOOK_EVERY_S, partial(self._watch, question.id))
+        self._watch(question.id)
+        self._at(question.expires_at, lambda: self._policy.close(self._open.pop(question.id), self._now))
 
     def _watch(self, id: str) -> None:
-        if self._policy.keeps_looking:
-            self._look(id)
-        question = self._open[id]
-        if not question.is_open(self._now):
-            del self._open[id]
-        else:
-            due = self._now + LOOK_EVERY_S if self._policy.keeps_looking else question.expires_at
-            self._at(min(due, question.expires_at), partial(self._watch, id))
+        """Keep one look at the question on the agenda, for as long as the policy has a use for it."""
+        question, due = self._open[id], self._now + LOOK_EVERY_S
+        if id not in self._watched and due < question.expires_at and self._policy.keeps_looking(question):
+            self._watched.add(id)
+            self._at(due, partial(self._look_again, id))
+
+    def _look_again(self, id: str) -> None:
+        self._watched.remove(id)
+        self._look(id)
+        self._watch(id)
 
     def _look(self, id: str) -> None:
         before = self._open[id]
@@ -111,7 +115,7 @@ class Day:
         person = self._people[opening.fix.device]
         if opening.check_in:
             self._policy.check_ins[person.id] = opening.check_in
-        here = (each for each in self._open.values() if each.site is opening.site and each.is_open(self._now))
+        here = (each for each in self._open.values() if each.site is opening.site)
         question = min(here, key=lambda each: self._record.informed[each.id], default=None)
         if question and (question.id, person.id) not in self._heard and (reaction := person.reaction(question)):
             self._tell(question, person, reaction)
@@ -124,5 +128,6 @@ class Day:
 
     def _changed(self, question: Question) -> None:
         self._open[question.id] = question
-        if self._policy.keeps_looking:
+        if self._policy.keeps_looking(question):
             self._look(question.id)
+            self._watch(question.id)

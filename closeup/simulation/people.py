@@ -66,7 +66,7 @@ class Person:
         return self._browser_rank < share
 
     def reaction(self, question: Question) -> Reaction | None:
-        """None if they let this question go by. Nobody tires of being asked, which flatters a policy that asks a lot."""
+        """None if they let this question go by. Nobody tires of being asked, which flatters whoever asks a lot."""
         chance = Random(self._seed << 20 | int(question.id))
         if chance.random() >= self._willingness:
             return None

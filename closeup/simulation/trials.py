@@ -32,7 +32,6 @@ class Figures(NamedTuple):
 
     in_time: float  # the share of questions answered within `PATIENCE_S`
     at_all: float  # and before they closed
-    confirmed: float  # and by at least two who could know
     first_answer_s: float  # the median, of those answered
     interruptions: float  # for each answered question
     misdirected: float  # the share of interruptions that reached someone who could not know
@@ -81,7 +80,6 @@ def summarise(days: Sequence[Record]) -> Figures:
     return Figures(
         in_time=sum(wait_s <= PATIENCE_S for wait_s in waits) / questions,
         at_all=len(waits) / questions,
-        confirmed=sum(answers > 1 for day in days for answers in day.informed.values()) / questions,
         first_answer_s=median(waits) if waits else math.nan,
         interruptions=interruptions / (len(waits) or math.nan),
         misdirected=sum(day.misdirected for day in days) / (interruptions or math.nan),
