@@ -28,7 +28,9 @@ def _words(text: str) -> frozenset[str]:
 # An answer is fresh for about as long as its subject takes to change, and a question is worth keeping open for
 # two or three times that. These are judgements, not measurements. The quickest subject that a question names wins.
 VOLATILITIES = (
-    Volatility(15, 5, _words("bus buses train trains tram shuttle taxi taxis cab cabs arrived arriving boarding score")),
+    Volatility(
+        15, 5, _words("bus buses train trains tram shuttle taxi taxis cab cabs arrived arriving boarding score")
+    ),
     Volatility(
         30,
         10,
@@ -84,11 +86,12 @@ SCALES: tuple[tuple[re.Pattern[str], tuple[str, ...] | None], ...] = tuple(
         (r"^how many (people|persons)\b", ("Nobody", "A few", "Dozens", "Hundreds")),
         (r"^how many (minutes|mins)\b", _WAIT),
         (r"^how many\b", ("None", "1 or 2", "3 to 10", "Over 10")),
-        (r"^how (fast|quickly|slow|slowly)\b", ("Not moving", "Slow", "Steady", "Fast")),
-        (r"^(how|what)\b.*\b(queues?|lines?|lineup)\b.*\b(like|situation)\b|^how (long|bad|big|is|are)\b.*\b(queues?|lineup)\b"
-         r"|^how long\b.*\blines?\b(?!.*\bdelay)|\b(queue|line) (length|time)\b|^how is the line\b",
-         ("No queue", *_WAIT)),
         (r"^how (late|delayed)\b|^how (long|bad)\b.*\bdelay", ("On time", *_WAIT)),
+        (r"^how (fast|quickly|slow|slowly)\b", ("Not moving", "Slow", "Steady", "Fast")),
+        (r"^(how|what)\b.*\b(queues?|lines?|lineup)\b.*\b(like|situation)\b"
+         r"|^how (long|bad|big|is|are)\b.*\b(queues?|lineup)\b"
+         r"|^how long\b.*\blines?\b|\b(queue|line) (length|time)\b|^how is the line\b",
+         ("No queue", *_WAIT)),
         (r"^how (long|bad|is)\b.*\bwait|^what is the (\w+ ){0,3}wait", ("No wait", *_WAIT)),
         (r"^(how (bad|heavy|is|are)|what is the)\b.*\b(traffic|jam|congestion)\b|^how (congested|jammed)\b", _TRAFFIC),
         (r"^how long\b.*\b(until|till|next|take|taking|takes)\b", _WAIT),

@@ -7,7 +7,7 @@ else, while a missed one only asks twice, so every word counts unless it is list
 import re
 import unicodedata
 
-from closeup.understanding.templates import without_place
+from closeup.understanding.templates import WH_OPENERS, without_place
 
 
 def _words(text: str) -> frozenset[str]:
@@ -22,7 +22,8 @@ _SYNONYMS = """
 queue: line, lineup, line up, queuing, queueing, que
 how long queue: how long wait, how long is the wait, what is the wait time, what is the waiting time,
   what is the queue length, what is the queue time, how long is the waiting time, how long is the wait time
-what price: how much is, how much are, what is the price, what is the cost, what are the prices
+what price: how much is, how much are
+price: cost
 lift: elevator
 toilet: restroom, washroom, bathroom, loo, lavatory, wc, rest room
 parking: car park, carpark, parking lot, car parking, parking garage
@@ -39,7 +40,7 @@ bike: bicycle
 centre: center
 pool: swimming pool
 jam: traffic jam, congestion
-crowded: busy, packed, rammed, a lot of people, lots of people, many people
+crowded: busy, packed, rammed, lot of people, lots of people, many people
 how many people: how many people, how many persons
 noisy: loud
 open: opened
@@ -57,11 +58,6 @@ not can: can't, cannot
 not will: won't
 not did: didn't, wasn't, weren't
 did: was, were
-what: what's, whats
-how: how's, hows
-where: where's
-who: who's
-when: when's
 tonight: this evening, tonite
 """
 SYNONYMS = {
@@ -82,12 +78,12 @@ QUALIFYING = _words("at in on for of")
 STATES = _words(
     "long short crowded quiet empty full free available open closed working broken soldout noisy clean dirty wet dry "
     "hot cold warm heavy bad good big high low slow fast delayed occupied flooded blocked calm rough strong running "
-    "not no very too"
+    "not no very too price"
 )
 DAYS = _words("today tonight tomorrow yesterday monday tuesday wednesday thursday friday saturday sunday")
 # With one of these, moving a word changes what it applies to.
 JOINING = _words("and or but than while if because")
-# For these, being there, being free and being available are one thing. Free parking and free beer are not.
+# Of these "free" means available, as it need not of parking or beer.
 SPACES = _words("seat table court space desk bench machine treadmill locker charger lane")
 # A line is a queue, except on a railway.
 _RAILWAY = re.compile(
@@ -100,7 +96,9 @@ _ARTICLE = re.compile(
     r"(^|\b(?:there|there's|is|was|still|have|has|got|get|for|in|on|at|of|with|to|such|not|and|or|find|need|see|"
     r"currently|now|be|been)\s+)a\s+(?=\w)"
 )
-_CLOSING = re.compile(r"\b(on|in|still)(?=(?:\s+(?:at|in|here|@|right now|now|today|tonight)\b.*|\s+@.*)?\W*$)")
+_CONTRACTED = re.compile(r"\b(how|what|where|when|who)'?s\b")
+_NONE_LEFT = re.compile(r"(\b(?:any|there|have|many|much) .*\w) left(?=(?: (?:right now|now|today|here))*\W*$)")
+_CLOSING = re.compile(r"\b(on|in|still)(?=(?: (?:at|here|right now|now|today|tonight|yet)\b.*)?\W*$)")
 _TOKEN = re.compile(r"[-+$€£]?\d+(?:[.:/]\d+)*[^\W_]*[%+]?|(?:[^\s!-/:-@\[-`{-~“”‘–—…¿¡？。，！、]|(?<=\w)'(?=\w))+\+?")
 _PLACE = re.compile(r"(?:\b(?:at|in|on)\s+)?(?:\bthe\s+)?@(?:\s*'s\b)?")
 _SAME_IN_PLURAL = _words("gas bus news glasses shorts goods arms customs")
@@ -114,18 +112,24 @@ def gist(question: str, place_name: str | None = None) -> str:
     >>> gist("Is lift A working?") == gist("Is lift B working?")
     False
     """
-    text = without_place(unicodedata.normalize("NFKC", question), place_name and unicodedata.normalize("NFKC", place_name))
+    text = without_place(
+        unicodedata.normalize("NFKC", question), place_name and unicodedata.normalize("NFKC", place_name)
+    )
     text = _RAILWAY.sub(lambda line: f"{line[0]}route", _ARTICLE.sub(r"\1", text))
     # "On" says something in "is the fountain on", and so does "still" in "is the water still".
-    text = _CLOSING.sub(r"\1ward", _PLACE.sub(" ", text))
+    text = _CLOSING.sub(r"\1ward", " ".join(_PLACE.sub(" ", text).split()))
+    text = _NONE_LEFT.sub(r"\1 available", _CONTRACTED.sub(r"\1 is", text))
     terms = [term for term in _terms(_TOKEN.findall(text)) if term not in FILLER]
     if not JOINING.isdisjoint(terms):
         return " ".join(terms)
     if not SPACES.isdisjoint(terms):
-        terms = [term for term in terms if term not in ("free", "available")]
-    asking = terms[: 2 if terms[:1] == ["how"] else 1] if terms[:1] and terms[0] in _ASKING else []
-    rest = terms[len(asking) :]
-    if asking[:1] == ["how"] and asking[1:] == ["long"]:
+        # Of "a court", being there and being free are one thing; of "the court" they are two.
+        meant = "available" if text.startswith(("is the ", "are the ")) else ""
+        terms = [kept for term in terms if (kept := meant if term in ("free", "available") else term)]
+    start = next((at for at, term in enumerate(terms) if term in WH_OPENERS), len(terms))
+    end = start + (2 if terms[start : start + 1] == ["how"] else 1)
+    asking, rest = terms[start:end], terms[:start] + terms[end:]
+    if asking == ["how", "long"]:
         rest = ["queue" if term == "wait" else term for term in rest]
     states = [term for term in rest if term in STATES]
     days = [term for term in rest if term in DAYS]
@@ -134,9 +138,6 @@ def gist(question: str, place_name: str | None = None) -> str:
         days = []
     parts = [asking, _subject([term for term in rest if term not in STATES and term not in DAYS]), states, days]
     return "|".join(map(" ".join, parts)) if any(parts) else " ".join(text.split())
-
-
-_ASKING = _words("how what which where when who why")
 
 
 def _terms(tokens: list[str]) -> list[str]:

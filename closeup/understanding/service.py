@@ -6,8 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from closeup.domain import Unavailable
+from closeup.settings import model_folder
 from closeup.understanding.reading import Reading
 
+FOLDER = "understanding"
 # Past 32 a batch is no cheaper for each query, and only makes its first query wait.
 BATCH = 32
 # About a second of work. Whoever comes later is better served by a quick refusal.
@@ -21,7 +23,7 @@ class Understanding:
         # Imported here so that `answer_form` and `gist` do not cost their users NumPy and CTranslate2.
         from closeup.understanding.reader import Reader
 
-        self._reader = Reader(models)
+        self._reader = Reader(model_folder(models, FOLDER))
         self._worker = ThreadPoolExecutor(1, thread_name_prefix="understanding")
         self._waiting: deque[tuple[str, asyncio.Future[Reading]]] = deque()
         self._draining: asyncio.Task[None] | None = None

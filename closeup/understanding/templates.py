@@ -13,7 +13,12 @@ OPENERS = YES_NO_OPENERS | WH_OPENERS
 
 _AT_PLACE = re.compile(rf"\b(?:at|in|on) (?:the )?{POI}(?! (?:stop|station|branch|outlet|line|route)\b)")
 _NEAR_PLACE = re.compile(rf"\b(near|around|from|outside|along|through) (?:the )?{POI}")
+# In "is the <POI> pool open" the name qualifies a noun; in "is the <POI> open" too little follows for that.
+_PLACE_AS_QUALIFIER = re.compile(rf"\bthe {POI}(?= (?!still|too|very)\w+ (?!right now|now|to(?:day|night)|yet)\w)")
 _BARE_PLACE = re.compile(rf"(?:\bthe )?{POI}")
+_BEFORE_A_NAME = (" at ", " in ", "is ", "does ", "has ")
+_NAME_GOES_ON = re.compile(r" [A-Z\d]")
+_TELLING = frozenset("north south east west upper lower old new long open free full hot cold big little main".split())
 
 
 def fill(template: str, place_name: str | None) -> str:
@@ -26,29 +31,26 @@ def fill(template: str, place_name: str | None) -> str:
         has_article = place_name.lower().startswith("the ")
         return template.replace(f"the {POI}" if has_article and f" the {POI}" in template else POI, place_name, 1)
     worded = _NEAR_PLACE.sub(r"\1 here", _AT_PLACE.sub("here", template))
-    return worded.replace(f"the {POI} ", "the local ") if f" the {POI} " in worded else _BARE_PLACE.sub("this place", worded)
+    return _BARE_PLACE.sub("this place", _PLACE_AS_QUALIFIER.sub("the local", worded))
 
 
 def without_place(question: str, place_name: str | None) -> str:
-    """Lower-case a question and leave out the name of its place, whose words say nothing of what is asked.
-
-    People shorten names ("Maxwell" for "Maxwell Food Centre"), so a start of the name goes too where its capital
-    shows that it is meant as a name.
-    """
+    """Lower-case a question, with `@` for the name of its place, whose words say nothing of what is asked."""
     text = question.replace("’", "'")
-    if POI in text or not place_name:
+    if POI in text or not (place_name and place_name.strip()):
         return text.replace(POI, " @ ").lower()
-    name = place_name.replace("’", "'").removeprefix("The ").split()
-    lowered = text.lower()
-    for length in range(len(name), 0, -1):
+    name = place_name.replace("’", "'").removeprefix("The ").split() or [place_name]
+    for searched, wanted in ((text, " ".join(name)), (text.lower(), " ".join(name).lower())):
+        if (found := _find_words(searched, wanted)) >= 0:
+            return f"{searched[:found]} @ {searched[found + len(wanted) :]}".lower()
+    # People shorten names: "Maxwell" for "Maxwell Food Centre". But "the North gate" is not North Bridge Road.
+    for length in range(len(name) - 1, 0, -1):
         start = " ".join(name[:length])
-        whole = length == len(name)
-        found = _find_words(text, start) if whole or start[0].isupper() else -1
-        if found > 0 or (whole and found == 0):
-            return f"{text[:found]} @ {text[found + len(start) :]}".lower()
-        if whole and (found := _find_words(lowered, start.lower())) >= 0:
-            return f"{lowered[:found]} @ {lowered[found + len(start.lower()) :]}"
-    return lowered
+        if start[0].isupper() and start.lower() not in _TELLING and (found := _find_words(text, start)) > 0:
+            before, after = text[:found], text[found + len(start) :]
+            if before.lower().endswith(_BEFORE_A_NAME) and not _NAME_GOES_ON.match(after):
+                return f"{before} @ {after}".lower()
+    return text.lower()
 
 
 def _find_words(text: str, words: str) -> int:

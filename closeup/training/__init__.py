@@ -1,0 +1,1 @@
+"""Making the models of `closeup.understanding`: examples, the paper's generator, and the two trainers."""
