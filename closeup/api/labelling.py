@@ -6,10 +6,14 @@ from starlette.responses import Response
 from closeup.api.endpoints import Operations
 from closeup.archive.shown import Related
 from closeup.labelling import exports
-from closeup.labelling.game import Judgment, Need, NeedChanges, NeedSummary, NewNeed
+from closeup.labelling.game import ItemId, Judgment, Need, NeedChanges, NeedSummary, NewNeed
 from closeup.services import Services
 
 operations = Operations()
+
+
+class ItemQuery(Struct, frozen=True):
+    item: ItemId
 
 
 class NeedList(Struct, frozen=True):
@@ -34,7 +38,7 @@ async def get_need(services: Services, id: str) -> Need:
     return await services.game.get(id)
 
 
-@operations.route("PATCH", "/v1/admin/needs/{id}", access="admin")
+@operations.route("PUT", "/v1/admin/needs/{id}", access="admin")
 async def change_need(services: Services, id: str, body: NeedChanges) -> Need:
     """Move the line, edit the aspects or change the budget."""
     return await services.game.change(id, body)
@@ -46,22 +50,22 @@ async def remove_need(services: Services, id: str) -> None:
     await services.game.remove(id)
 
 
-@operations.route("PUT", "/v1/admin/needs/{id}/labels/{item:path}", access="admin")
-async def give_label(services: Services, id: str, item: str, body: Judgment) -> Need:
+@operations.route("PUT", "/v1/admin/needs/{id}/labels", access="admin")
+async def give_label(services: Services, id: str, body: Judgment) -> Need:
     """Spend one of the budget on an item. Correcting a label is free."""
-    return await services.game.judge(id, item, body)
+    return await services.game.judge(id, body)
 
 
-@operations.route("DELETE", "/v1/admin/needs/{id}/labels/{item:path}", access="admin")
-async def take_label_back(services: Services, id: str, item: str) -> Need:
+@operations.route("DELETE", "/v1/admin/needs/{id}/labels", access="admin")
+async def take_label_back(services: Services, id: str, query: ItemQuery) -> Need:
     """Take a label back, and its cost."""
-    return await services.game.take_back(id, item)
+    return await services.game.take_back(id, query.item)
 
 
-@operations.route("GET", "/v1/admin/items/{item:path}", access="admin")
-async def get_item(services: Services, item: str) -> Related:
+@operations.route("GET", "/v1/admin/items/{id:path}", access="admin")
+async def get_item(services: Services, id: str) -> Related:
     """Read an item of a game."""
-    return await services.game.item(item)
+    return await services.game.item(id)
 
 
 @operations.route("GET", "/v1/admin/labels.qrels", access="admin")

@@ -19,6 +19,7 @@ from closeup.store import labels
 from closeup.store.database import Database
 
 NeedText = Annotated[str, Meta(max_length=1000)]
+ItemId = Annotated[str, Meta(pattern=r"^[^\x00-\x1f]+$", max_length=500)]
 Budget = Annotated[int, Meta(ge=1, le=200, description="How many labels may be given, of both uses together.")]
 
 
@@ -36,6 +37,7 @@ class NeedChanges(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Judgment(Struct, frozen=True, forbid_unknown_fields=True):
+    item: ItemId
     relevant: bool
     use: Use = "training"
 
@@ -85,8 +87,8 @@ class Game:
         await self._database.write(_change, id, changes)
         return await self.get(id)
 
-    async def judge(self, id: str, item: str, judgment: Judgment) -> Need:
-        await self._database.write(_judge, id, item, judgment)
+    async def judge(self, id: str, judgment: Judgment) -> Need:
+        await self._database.write(_judge, id, judgment)
         return await self.get(id)
 
     async def take_back(self, id: str, item: str) -> Need:
@@ -129,9 +131,9 @@ def _change(connection: Connection, id: str, changes: NeedChanges) -> None:
     labels.save_need(connection, **need)
 
 
-def _judge(connection: Connection, id: str, item: str, judgment: Judgment) -> None:
+def _judge(connection: Connection, id: str, judgment: Judgment) -> None:
     need = labels.need(connection, id, lock=True)
-    _item(connection, item)
-    if len({row.entry for row in labels.given(connection, id)} | {item}) > need.budget:
+    _item(connection, judgment.item)
+    if len({row.entry for row in labels.given(connection, id)} | {judgment.item}) > need.budget:
         raise Conflict(f"The budget of {need.budget} labels is spent; raise it, or take a label back.")
-    labels.give(connection, id, item, relevant=judgment.relevant, use=judgment.use)
+    labels.give(connection, id, judgment.item, relevant=judgment.relevant, use=judgment.use)
