@@ -35,6 +35,9 @@ class Position:
     @property
     def dwell_s(self) -> float:
         """For how long the person had been there by `time`."""
+    @property
+    def jumped_at(self) -> float | None:
+        """When the position last moved over a kilometre, faster than any train."""
 
 @final
 class Sighting:

@@ -1,5 +1,7 @@
 //! Where a person was last judged to be, and the chance that they are at a place now.
 
+use std::num::NonZeroU32;
+
 use crate::earth::{LatLon, Spot};
 use crate::fix::{Activity, MAX_AGE_S};
 
@@ -27,6 +29,8 @@ pub struct Estimate {
     /// For how long the person had been there by then.
     pub dwell_s: f32,
     pub activity: Activity,
+    /// When the position last moved further and faster than anyone can, in whole seconds of the server's clock.
+    pub jumped_at: Option<NonZeroU32>,
 }
 
 impl Estimate {

@@ -19,7 +19,7 @@ const SPRINT_MPS: f32 = 6.0;
 /// Above the 25 km/h at which electric bicycles and scooters stop helping.
 const MOTOR_MPS: f32 = 8.0;
 /// Faster than any train: the position was corrected, and nobody travelled.
-const JUMP_MPS: f32 = 100.0;
+pub const JUMP_MPS: f32 = 100.0;
 /// Longer than a red light or a stop at a station.
 const STOPPED_TO_ARRIVE_S: f32 = 130.0;
 /// Traffic seldom holds a walking pace for this long.

@@ -1,9 +1,11 @@
 //! All that is known of one device.
 
+use std::num::NonZeroU32;
+
 use crate::earth::Spot;
 use crate::estimate::Estimate;
 use crate::fix::{Fix, MAX_AGE_S, MAX_CLOCK_LEAD_S};
-use crate::motion::Motion;
+use crate::motion::{JUMP_MPS, Motion};
 use crate::window::{Window, contradicts};
 
 /// Someone who keeps within this distance is still at the same place: a hall, a platform, a small park.
@@ -12,6 +14,8 @@ const STAY_M: f32 = 60.0;
 const VAGUER: f32 = 3.0;
 /// For how long such fixes are disbelieved when they say that the person is somewhere else.
 const DOUBT_S: f64 = 60.0;
+/// An honest phone corrects its position by up to 900 m beyond the accuracy that it claimed.
+const CORRECTION_M: f64 = 1000.0;
 
 #[derive(Clone, Debug)]
 pub struct Track {
@@ -27,7 +31,7 @@ impl Track {
     pub fn new(first: &Fix) -> Self {
         let Fix { spot, accuracy_m, time, .. } = *first;
         let motion = Motion::new(first);
-        let estimate = Estimate { spot, accuracy_m, time, dwell_s: 0.0, activity: motion.activity };
+        let estimate = Estimate { spot, accuracy_m, time, dwell_s: 0.0, activity: motion.activity, jumped_at: None };
         Self { estimate, newest: time, window: Window::new(first), motion, stay_at: spot, stay_since: time }
     }
 
@@ -53,7 +57,7 @@ impl Track {
             self.window.advance(fix, elapsed_s as f32, self.motion.speed_mps);
             self.newest = fix.time;
         }
-        self.settle();
+        self.settle(now);
     }
 
     fn doubts(&self, fix: &Fix) -> bool {
@@ -62,10 +66,15 @@ impl Track {
         fix.accuracy_m > VAGUER * self.estimate.accuracy_m && !tells_of_motion && !self.motion.activity.is_riding()
     }
 
-    fn settle(&mut self) {
+    fn settle(&mut self, now: f64) {
         let average = self.window.average();
         let (time, activity) = (self.newest - f64::from(average.age_s), self.motion.activity);
-        self.estimate = Estimate { spot: average.spot, accuracy_m: average.accuracy_m, time, dwell_s: 0.0, activity };
+        let (before, spot, accuracy_m) = (self.estimate, average.spot, average.accuracy_m);
+        let reach_m =
+            CORRECTION_M + f64::from(before.accuracy_m + accuracy_m) + f64::from(JUMP_MPS) * (time - before.time).abs();
+        let jumped_at =
+            if spot.chord_m(before.spot) > reach_m { NonZeroU32::new(now as u32) } else { before.jumped_at };
+        self.estimate = Estimate { spot, accuracy_m, time, dwell_s: 0.0, activity, jumped_at };
         if self.estimate.is_available() && average.spot.chord_m(self.stay_at) as f32 <= STAY_M.max(average.accuracy_m) {
             self.estimate.dwell_s = (time - self.stay_since).max(0.0) as f32;
         } else {

@@ -62,6 +62,7 @@ mod geo {
         sure: bool,
         available: bool,
         dwell_s: f64,
+        jumped_at: Option<f64>,
     }
 
     impl From<core::Estimate> for Position {
@@ -76,6 +77,7 @@ mod geo {
                 sure: estimate.is_sure(),
                 available: estimate.is_available(),
                 dwell_s: estimate.dwell_s.into(),
+                jumped_at: estimate.jumped_at.map(|at| at.get().into()),
             }
         }
     }
