@@ -40,8 +40,18 @@ class Invalid(Problem):
     status, code = 422, "invalid"
 
 
+class Refused(Invalid):
+    """Words that may not reach other people."""
+
+    code = "refused"
+
+
 class Unauthorized(Problem):
     status, code = 401, "unauthorized"
+
+
+class MembersOnly(Unauthorized):
+    code = "members_only"
 
 
 class Forbidden(Problem):
@@ -135,6 +145,22 @@ class Answer(Struct, frozen=True):
     text: str | None
     created_at: float
     basis: Basis | None  # None for an answer from elsewhere
+    # What it weighs, fixed when it is given, so that a verdict outlasts the links to devices.
+    halvings: list[int] | None = None  # of the odds of each choice; None for a newcomer's usual weight
+    proven: bool = False
+    cohort: str | None = None  # shared by a question's answers from one source, and meaningless beyond it
+    by_venue: bool = False
+    score: float | None = None  # the chance that its text is a good answer
+    thanks: int = 0
+
+
+class Note(Struct, frozen=True):
+    id: str
+    place_id: str
+    place_name: str
+    text: str
+    created_at: float
+    expires_at: float
 
 
 class Invitation(Struct, frozen=True):
@@ -158,11 +184,12 @@ class Question(Struct, frozen=True, kw_only=True):
     wanted_at: float  # when someone last wanted newer answers than it had
     expires_at: float
     closed: bool = False
+    hidden: bool = False  # by moderation
     reach: Reach = "asking"
     version: int = 1  # counts the changes that show
     revision: int = 1  # counts all changes
     tally: tuple[int, ...] = ()
-    answers: tuple[Answer, ...] = ()  # the newest, newest first
+    answers: tuple[Answer, ...] = ()  # those that count, newest first: see `store.answers.counting`
     invitations: tuple[Invitation, ...] = ()  # those that still stand
 
     def is_open(self, now: float) -> bool:

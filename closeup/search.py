@@ -5,6 +5,7 @@ from msgspec import Struct
 from closeup.domain import Kind, Point
 from closeup.places import Place, Places
 from closeup.questions.board import Board
+from closeup.questions.notes import Notes, PublicNote
 from closeup.questions.public import PublicQuestion
 from closeup.questions.sites import known_place, locate
 from closeup.understanding import Reading, Understanding, answer_form, fill, gist
@@ -36,11 +37,13 @@ class SearchResult(Struct, frozen=True):
     suggestion: Suggestion | None
     places: list[Place]
     answered: list[PublicQuestion]
+    notes: list[PublicNote]
 
 
 class Search:
-    def __init__(self, understanding: Understanding, places: Places, board: Board) -> None:
+    def __init__(self, understanding: Understanding, places: Places, board: Board, notes: Notes) -> None:
         self._understanding, self._places, self._board = understanding, places, board
+        self._notes = notes
 
     async def run(self, query: str, now: float, near: Point | None = None, place_id: str | None = None) -> SearchResult:
         """`place_id` is the place that the searcher picked, instead of the first one found."""
@@ -58,8 +61,17 @@ class Search:
             if place or (reading.here and near):
                 spot, _ = locate(place, None if place else near)
                 answered = [posting.public for posting in self._board.answered(spot, gist(reading.template), now)]
+        notes = self._notes.at(place.id, now, query) if place else []
         return SearchResult(
-            query, reading.live, reading.confidence, reading.place_text, reading.here, suggestion, places, answered
+            query,
+            reading.live,
+            reading.confidence,
+            reading.place_text,
+            reading.here,
+            suggestion,
+            places,
+            answered,
+            notes,
         )
 
     def _find(self, reading: Reading, near: Point | None) -> list[Place]:

@@ -1,4 +1,4 @@
-"""The one sentence encoder, shared by answer quality, the text screen and the archive."""
+"""The one sentence encoder, shared by answer quality and the archive."""
 
 import threading
 from collections.abc import Sequence

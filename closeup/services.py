@@ -12,6 +12,7 @@ from closeup.bus import Bus
 from closeup.delivery import Courier
 from closeup.devices.admin import admin_token
 from closeup.devices.identities import Identities
+from closeup.devices.joining import Networks
 from closeup.devices.retries import Retries
 from closeup.domain import Chore, Unavailable
 from closeup.labelling.game import Game
@@ -20,9 +21,13 @@ from closeup.questions.answering import Answering
 from closeup.questions.asking import Asking
 from closeup.questions.board import Board
 from closeup.questions.feeds import Feeds
+from closeup.questions.moderation import Moderation
+from closeup.questions.notes import Notes
 from closeup.questions.people import People
 from closeup.questions.public import public
+from closeup.questions.reputation import Reputation
 from closeup.questions.router import Router
+from closeup.questions.scoring import Scoring
 from closeup.search import Search
 from closeup.settings import Settings
 from closeup.store import retention, sole_server
@@ -52,12 +57,17 @@ class Services:
         self.web = WebSearch(settings)
         self.feeds = Feeds(bus, board, settings.most_streams)
         self.router = Router(database, bus, board, presence)
-        self.asking = Asking(database, bus, board, places, presence)
-        self.answering = Answering(database, bus, board, presence)
+        limited, scoring = settings.rate_limits == "on", Scoring(settings.models)
+        self.networks = Networks(settings)
+        self.asking = Asking(database, bus, board, places, presence, limited=limited)
+        self.answering = Answering(database, bus, board, places, presence, scoring)
+        self.reputation = Reputation(database, bus, board, scoring.quality, limited=limited)
+        self.moderation = Moderation(database, bus, board)
+        self.notes = Notes(database, bus, places, presence, limited=limited)
         self.people = People(database, bus, board, places, presence)
         self.archive = Archive(database, bus, settings)
         self.game = Game(database, self.archive.mirror)
-        self.search = Search(understanding, places, board)
+        self.search = Search(understanding, places, board, self.notes)
 
     def chores(self) -> list[Chore]:
         return [
@@ -65,6 +75,8 @@ class Services:
             (self.courier.run, 1),
             (self.places.refresh, 1),
             (self.archive.catch_up, 1),
+            (lambda: self.notes.refresh(time.time()), 1),
+            (self.reputation.grade_closed, 2),
             (self._forget_positions, 5),
             (lambda: self.board.catch_up(time.time()), 5 if self.settings.nats_url else 30),
             (self._forget_links, 60),
@@ -115,6 +127,7 @@ async def _assemble(
         places = await Places.open(database, settings.data)
         services = Services(settings, database, bus, presence, places, understanding)
         await services.board.load(time.time())
+        await services.notes.refresh(time.time())
         try:
             yield services
         finally:

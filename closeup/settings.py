@@ -62,6 +62,12 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, rename=lambda name: f"
         ""
     )
     most_streams: Annotated[int, _about("Open streams that one node takes before it refuses more.", ge=1)] = 50_000
+    shared_networks: Annotated[
+        str, _about("The addresses or networks, parted by commas, that many honest people share, such as a campus.")
+    ] = ""
+    joining: Annotated[
+        Literal["open", "link"], _about("`link` closes the installation to all but those with a join link.")
+    ] = "open"
     tile_url: Annotated[
         str, _about("Where the map's streets come from, with `{z}`, `{x}` and `{y}`.", pattern=r"^https?://[\w.{}:-]+/")
     ] = "https://tile.openstreetmap.org/{z}/{x}/{y}.png"

@@ -3,10 +3,13 @@
 from closeup.api import (
     admin,
     archive,
+    community,
+    joining,
     labelling,
     locations,
     me,
     metrics,
+    moderation,
     push,
     questions,
     search,
@@ -32,5 +35,8 @@ MODULES = (
     webhooks,
     labelling,
     admin,
+    community,
+    moderation,
+    joining,
 )
 OPERATIONS = [operation for module in MODULES for operation in module.operations]

@@ -179,10 +179,10 @@ class Endpoint:
         operation, door = self._operation, self._door
         if operation.access == "device":
             given["device"] = await door.device(
-                call.bearer, call.header(b"closeup-device"), call.address, operation.rate
+                call.bearer, call.header(b"closeup-device"), call.address, operation.rate, operation.scope
             )
         elif operation.access == "open":
-            door.limiter.spend(operation.rate, call.address)
+            await door.visitor(call.bearer, call.address, operation.rate, operation.path)
         elif operation.access == "admin":
             door.admin(call.bearer, call.address)
         elif operation.scope:

@@ -16,23 +16,26 @@ CALLERS_REMEMBERED = 200_000
 
 
 class Rate(NamedTuple):
-    """`count` in any `seconds`, all of which may come at once."""
+    """`most` in any `seconds`, all of which may come at once."""
 
     what: str
-    count: int
+    most: int
     seconds: float
 
 
 # For each network address, which may be a whole campus.
 READS = Rate("requests from one address", 30_000, MINUTE)
 SEARCHES = Rate("searches from one address", 6_000, MINUTE)
-NEW_DEVICES = Rate("new devices from one address", 5_000, 10 * MINUTE)
+NEW_DEVICES = Rate("new devices from one shared address", 6_000, 10 * MINUTE)
+UNSHARED_DEVICES = Rate("new devices from an address that is not in CLOSEUP_SHARED_NETWORKS", 100, 10 * MINUTE)
 TOKEN_LOOK_UPS = Rate("unfamiliar tokens from one address", 20_000, MINUTE)
 # For each device.
 CALLS = Rate("requests from one device", 600, MINUTE)
 FIXES = Rate("location reports from one device", 1_200, MINUTE)
 ASKS = Rate("questions from one device", 30, HOUR)
 ANSWERS = Rate("answers from one device", 120, HOUR)
+NOTES = Rate("notes from one device", 10, HOUR)
+REPORTS = Rate("reports and blocks from one device", 30, HOUR)
 # For each service key.
 KEY_CALLS = Rate("requests from one service key", 60_000, MINUTE)
 
@@ -48,9 +51,9 @@ class Limiter:
         if not self._enabled:
             return
         now, key = time.monotonic(), (rate.what, caller)
-        whole_at = max(self._whole_at.get(key, now), now) + rate.seconds / rate.count
+        whole_at = max(self._whole_at.get(key, now), now) + rate.seconds / rate.most
         if (wait_s := whole_at - now - rate.seconds) > 1e-6:
-            limit = f"{rate.count:,} {rate.what} in {rate.seconds / MINUTE:g} min"
+            limit = f"{rate.most:,} {rate.what} in {rate.seconds / MINUTE:g} min"
             raise TooMany(f"The limit is {limit}; try again in {math.ceil(wait_s)} s.", wait_s)
         self._whole_at[key] = whole_at
 

@@ -5,8 +5,9 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from closeup.api import limits
-from closeup.api.endpoints import Operations
+from closeup.api.endpoints import Call, Operations
 from closeup.api.questions import shown
+from closeup.devices.joining import is_shared
 from closeup.devices.preferences import PlaceId, Preferences
 from closeup.domain import Activity
 from closeup.questions.public import PlaceName, PublicQuestion, Time, moment, place_name
@@ -19,6 +20,10 @@ operations = Operations()
 class Identity(Struct, frozen=True):
     id: str
     token: str
+
+
+class JoinQuery(Struct, frozen=True):
+    join: Annotated[str, Meta(max_length=100, description="A join link's code, where one is needed.")] = ""
 
 
 class Handover(Struct, frozen=True, forbid_unknown_fields=True):
@@ -60,9 +65,13 @@ class Offer(Struct, frozen=True):
 
 
 @operations.route("POST", "/v1/devices", status=201, rate=limits.NEW_DEVICES)
-async def create_device(services: Services) -> Identity:
+async def create_device(services: Services, call: Call, query: JoinQuery, now: float) -> Identity:
     """Make an anonymous identity, for asking and answering alike."""
-    return Identity(*await services.identities.create())
+    source = services.networks.source(call.address, now)
+    if not is_shared(source):
+        call.door.limiter.spend(limits.UNSHARED_DEVICES, call.address)
+    code = query.join if services.settings.joining == "link" else None
+    return Identity(*await services.identities.create(source, code))
 
 
 @operations.route("POST", "/v1/devices/claim", rate=limits.NEW_DEVICES)

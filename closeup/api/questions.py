@@ -67,9 +67,12 @@ async def ask(services: Services, device: str, body: Ask, now: float) -> Saved[P
     return Saved(posting.public, is_new)
 
 
-@operations.route("POST", "/v1/questions/{id}/answers", rate=limits.ANSWERS)
+@operations.route("POST", "/v1/questions/{id}/answers", access="device", rate=limits.ANSWERS, scope="answers")
 async def answer(services: Services, device: str, id: str, body: Reply, now: float) -> Saved[PublicQuestion]:
-    """Answer a question. A device's second answer replaces its first."""
+    """Answer a question. A device's second answer replaces its first.
+
+    A service key that names no user answers as the place's own system, and is marked `by_venue`.
+    """
     posting, is_first = await services.answering.answer(device, id, body, now)
     return Saved(posting.public, is_first)
 

@@ -13,6 +13,10 @@ class QuestionSaved(Event, frozen=True):
     question: Question
 
 
+class NotesChanged(Event, frozen=True):
+    pass
+
+
 class Unfollowed(Event, frozen=True):
     device: str
     id: str

@@ -6,14 +6,16 @@ import click
 
 from closeup.domain import Invalid
 
-
-@click.command()
-@click.option(
+OUT = click.option(
     "--out",
     required=True,
     type=click.Path(file_okay=False, path_type=Path),
     help="The folder of models to write into; name it in CLOSEUP_MODELS to use it.",
 )
+
+
+@click.command()
+@OUT
 def sentences(out: Path) -> None:
     """Download the sentence encoder and convert it to int8."""
     try:

@@ -10,6 +10,7 @@ from cachetools import TTLCache
 from sqlalchemy import Connection
 
 from closeup.bus import REMEMBERED_S, Bus, DeviceErased, TokensRevoked
+from closeup.devices.joining import admit
 from closeup.domain import HOUR, Forbidden, Invalid, Scope, Unauthorized, new_id, one_line
 from closeup.store import devices
 from closeup.store.database import Database
@@ -52,6 +53,10 @@ def belongs_to_key(device: str) -> bool:
     return ":" in device
 
 
+def is_venue(device: str) -> bool:
+    return belongs_to_key(device) and not device.partition(":")[2]
+
+
 class Identities:
     def __init__(self, database: Database, bus: Bus) -> None:
         self._database, self._bus = database, bus
@@ -81,18 +86,20 @@ class Identities:
 
     async def user_of(self, key: Caller, name: str) -> str:
         """The device that stands for one of a service key's own users."""
-        device = key.device(name)
-        if device not in self._users:
-            await self._database.write(devices.ensure, [device])
-            self._users[device] = True
-        return device
+        return await self._ensure(key.device(name))
 
-    async def create(self) -> tuple[str, str]:
-        """A new device's id and token."""
+    async def venue_of(self, key: Caller) -> str:
+        """The device that stands for a service key itself, when it speaks for a place."""
+        return await self._ensure(key.prefix)
+
+    async def create(self, source: str | None = None, join_code: str | None = None) -> tuple[str, str]:
+        """A new device's id and token. With `join_code`, only if that is a valid link's."""
         device, token = new_id(), _new_secret()
 
         def register(connection: Connection) -> None:
-            devices.ensure(connection, [device])
+            if join_code is not None:
+                admit(connection, join_code, time.time())
+            devices.add(connection, device, source)
             devices.add_token(connection, device, _digest(token), "device")
 
         await self._database.write(register)
@@ -120,6 +127,12 @@ class Identities:
             return device
 
         return await self._database.write(redeem), token
+
+    async def _ensure(self, device: str) -> str:
+        if device not in self._users:
+            await self._database.write(devices.ensure, [device])
+            self._users[device] = True
+        return device
 
     async def _replace(self, device: str, role: str, expires_at: float | None = None) -> str:
         secret = _new_secret()

@@ -11,7 +11,7 @@ from closeup.bus import Bus, Followed, QuestionSaved, Unfollowed
 from closeup.devices.preferences import Latitude, Longitude, PlaceId
 from closeup.domain import MINUTE, Invalid, Kind, Point, Question, new_id, one_line
 from closeup.places import Places
-from closeup.questions import inviting
+from closeup.questions import authors, inviting
 from closeup.questions.board import Board, Posting
 from closeup.questions.progress import is_fresh
 from closeup.questions.sites import known_place, locate
@@ -36,21 +36,42 @@ class Ask(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Asking:
-    def __init__(self, database: Database, bus: Bus, board: Board, places: Places, presence: geo.Presence) -> None:
+    def __init__(
+        self, database: Database, bus: Bus, board: Board, places: Places, presence: geo.Presence, *, limited: bool
+    ) -> None:
         self._database, self._bus, self._board, self._places, self._presence = database, bus, board, places, presence
+        self._limited = limited
 
     async def ask(self, device: str, ask: Ask, now: float) -> tuple[Posting, bool]:
         """The question that the device now follows, and whether it is new."""
         draft = self._draft(ask, now)
+        for words in draft.text, *(ask.choices or ()):
+            authors.check_words(words, draft.site, self._places, asking=True)
 
         def ask_and_follow(connection: Connection) -> tuple[Question, Followed]:
-            question = _ask(connection, device, draft)
+            question = _ask(connection, device, draft, self._limited)
             return question, self._bus.remember(connection, Followed(device, question.id))
 
         question, followed = await self._database.write(ask_and_follow)
         self._bus.publish(QuestionSaved(question))
         self._bus.publish(followed)
         return self._board.latest(question), question.id == draft.id
+
+    async def plant(self, ask: Ask, truth: int, now: float) -> Posting:
+        """Put a test question, whose right choice the operator knows."""
+        draft = self._draft(ask, now)
+        if truth >= len(draft.choices):
+            raise Invalid(f"truth must be the index of one of the question's {len(draft.choices)} choices.")
+
+        def plant(connection: Connection) -> Question:
+            if (question := _open_twin(connection, draft)) is None:
+                questions.add(connection, question := draft)
+            questions.set_truth(connection, question.id, truth)
+            return question
+
+        question = await self._database.write(plant)
+        self._bus.publish(QuestionSaved(question))
+        return self._board.latest(question)
 
     async def follow(self, device: str, id: str, *, notify: bool | None) -> Posting:
         """Have a question's changes sent on the device's stream and, with `notify`, its answers pushed."""
@@ -113,18 +134,26 @@ def joined(question: Question, draft: Question) -> Question:
     )
 
 
-def _ask(connection: Connection, device: str, draft: Question) -> Question:
-    devices.require(connection, device)
+def _ask(connection: Connection, device: str, draft: Question, limited: bool) -> Question:
+    """Joining a question costs nothing, since it interrupts nobody who was not asked already."""
+    asker, now = authors.author(connection, device), draft.created_at
+    if twin := _open_twin(connection, draft):
+        uninvited = inviting.end(connection, twin, [device], "withdrawn", now)
+        questions.follow(connection, twin.id, device, asked=True, following=True)
+        return questions.save(connection, joined(uninvited, draft), shows=joined(twin, draft) != twin)
+    if limited:
+        authors.spend_allowance(connection, asker, now)
+        authors.spend_in_district(connection, asker, draft.site, now)
+    questions.add(connection, draft)
+    questions.follow(connection, draft.id, device, asked=True, following=True, wrote=True)
+    return draft
+
+
+def _open_twin(connection: Connection, draft: Question) -> Question | None:
     now = draft.created_at
     twins = (other for other in questions.lock_spot(connection, draft.spot, now) if asks_the_same(other, draft))
-    locked = (questions.get(connection, twin.id, lock=True) for twin in twins)
-    if twin := next((question for question in locked if question.is_open(now)), None):
-        uninvited = inviting.end(connection, twin, [device], "withdrawn", now)
-        question = questions.save(connection, joined(uninvited, draft), shows=joined(twin, draft) != twin)
-    else:
-        questions.add(connection, question := draft)
-    questions.follow(connection, question.id, device, asked=True, following=True)
-    return question
+    locked = (questions.get(connection, twin.id, lock=True, even_hidden=True) for twin in twins)
+    return next((question for question in locked if question.is_open(now)), None)
 
 
 def _checked(given: tuple[str, ...]) -> tuple[str, ...]:

@@ -15,7 +15,7 @@ from closeup.domain import DAY, Invitation, Question, Reach
 from closeup.questions import routing
 from closeup.questions.leads import Lead
 from closeup.questions.progress import is_settled
-from closeup.store import devices, invitations, questions
+from closeup.store import cases, devices, invitations, questions
 from closeup.store.invitations import Ending
 
 
@@ -74,14 +74,17 @@ def _send_wave(
         return Outcome(question)
     ids = {lead.device for lead in leads}
     passed_over = {device for _, device in invitations.involved(connection, [question.id], ids)}
+    passed_over |= cases.blocking(connection, question.id, ids)
     devices.ensure(connection, sorted(filter(belongs_to_key, ids - passed_over)))
     rows = {row.id: row for row in devices.rows(connection, ids - passed_over)}
+    passed_over |= {id for id, row in rows.items() if row.banned_at is not None}
     times = invitations.sent_since(connection, rows, now - DAY)
     people = {
         id: routing.Person(
             msgspec.convert(row.preferences, Preferences), times[id], row.responded, row.ignored, row.ignored_in_a_row
         )
         for id, row in rows.items()
+        if id not in passed_over
     }
 
     def still_holds(lead: Lead) -> bool:

@@ -18,7 +18,7 @@ from closeup.questions.board import Board, Posting
 from closeup.questions.leads import WALK_M, lead_for, proof
 from closeup.questions.progress import is_settled
 from closeup.questions.sites import known_place, site_of
-from closeup.store import answers, devices, invitations, questions, retention, whereabouts
+from closeup.store import answers, cases, devices, invitations, questions, retention, whereabouts
 from closeup.store.database import Database
 from closeup.store.whereabouts import CheckIn
 
@@ -108,6 +108,10 @@ class People:
                 fitting.append(posting)
         done = await self._database.read(invitations.involved, [p.question.id for p in fitting], [device])
         untouched = [p for p in fitting if (p.question.id, device) not in done or device in p.invitations]
+        blocked = await self._database.read(
+            lambda connection: {p for p in untouched if cases.blocking(connection, p.question.id, [device])}
+        )
+        untouched = [posting for posting in untouched if posting not in blocked]
         return min(untouched, key=lambda posting: len(posting.question.answers), default=None)
 
     async def export(self, device: str) -> dict[str, list[dict[str, Any]]]:
@@ -143,13 +147,14 @@ def _preferences(connection: Connection, device: str) -> Preferences:
 def _erase(connection: Connection, device: str, invited_to: list[str], now: float) -> list[Event]:
     events: list[Event] = [TokensRevoked(devices.remove_tokens(connection, device)), DeviceErased(device, now)]
     for id in sorted({*invited_to, *questions.asked_by(connection, device), *answers.answered_by(connection, device)}):
-        question = questions.get(connection, id, lock=True)
+        question = questions.get(connection, id, lock=True, even_hidden=True)
         if questions.askers(connection, id) == {device}:
             questions.remove(connection, id)
             events.append(QuestionRemoved(id))
         else:
             after = inviting.end(connection, take_back(connection, question, device), [device], "withdrawn", now)
             shows = (after.answers, after.tally) != (question.answers, question.tally)
-            events.append(QuestionSaved(questions.save(connection, after, shows=shows)))
+            saved = questions.save(connection, after, shows=shows)
+            events += [] if saved.hidden else [QuestionSaved(saved)]
     devices.erase(connection, device)
     return events

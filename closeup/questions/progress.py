@@ -1,9 +1,9 @@
 """How far a question has got: whether its answers are fresh, and whether they are enough."""
 
-from closeup.domain import Question
-from closeup.trust.verdict import verdict
+from closeup.domain import Answer, Question
+from closeup.trust.ordering import best_first, folded
+from closeup.trust.verdict import SURE, verdict
 
-SURE = 0.85  # more than any one answer gives, and less than two that agree on site
 ENOUGH_TEXTS = 2  # free text cannot be counted, so a second witness is the only check on the first
 
 
@@ -18,12 +18,23 @@ def is_fresh(question: Question, now: float) -> bool:
 def witnesses(question: Question) -> int:
     """How many have answered on site, lately enough for whoever wanted to know last."""
     since = question.wanted_at - question.fresh_s
-    return sum(1 for answer in question.answers if answer.basis and answer.created_at > since)
+    useless = () if question.choices else folded(question.answers, question.fresh_s)
+    return sum(
+        1 for answer in question.answers if answer.basis and answer.created_at > since and answer.id not in useless
+    )
+
+
+def leading_answer(question: Question) -> Answer | None:
+    """The one that an asker would act on: the newest for the verdict, or else the best written one."""
+    if found := verdict(question.answers, len(question.choices), question.fresh_s):
+        return next(answer for answer in question.answers if answer.choice == found.choice)
+    return next(iter(best_first(question.answers, question.fresh_s)), None)
 
 
 def is_settled(question: Question) -> bool:
     """Whether to stop asking. Time alone does not unsettle a question: that takes a new asker or a new answer."""
     if not question.choices:
-        return witnesses(question) >= ENOUGH_TEXTS
+        from_venue = any(a.by_venue and a.created_at > question.wanted_at - question.fresh_s for a in question.answers)
+        return from_venue or witnesses(question) >= ENOUGH_TEXTS
     found = verdict(question.answers, len(question.choices), question.fresh_s)
     return found is not None and found.confidence >= SURE and witnesses(question) > 0

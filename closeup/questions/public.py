@@ -7,7 +7,9 @@ from msgspec import Meta, Struct
 
 from closeup.domain import Kind, Question, Reach, Site
 from closeup.questions.progress import fresh_until, is_settled
-from closeup.trust.verdict import verdict
+from closeup.store.answers import SHOWN
+from closeup.trust.ordering import best_first, folded
+from closeup.trust.verdict import Support, verdict
 
 Time = Annotated[datetime, Meta(tz=True)]
 
@@ -23,12 +25,16 @@ class PublicAnswer(Struct, frozen=True):
     text: str | None
     created_at: Time
     on_site: bool
+    by_venue: Annotated[bool, Meta(description="From a sensor or the place's own system.")]
+    thanks: int
+    folded: Annotated[bool, Meta(description="Far worse than the best written answer; show it only when asked to.")]
 
 
 class PublicVerdict(Struct, frozen=True):
     choice: int
     confidence: float
     as_of: Time
+    support: Support
 
 
 class PublicQuestion(Struct, frozen=True):
@@ -46,7 +52,7 @@ class PublicQuestion(Struct, frozen=True):
     created_at: Time
     expires_at: Time
     fresh_until: Time | None
-    answers: list[PublicAnswer]
+    answers: Annotated[list[PublicAnswer], Meta(description="Newest first; without choices, best first.")]
     tally: tuple[int, ...]
     verdict: PublicVerdict | None
 
@@ -77,7 +83,16 @@ def public(question: Question) -> PublicQuestion:
         created_at=moment(question.created_at),
         expires_at=moment(question.expires_at),
         fresh_until=moment(stale_at) if stale_at else None,
-        answers=[PublicAnswer(a.id, a.choice, a.text, moment(a.created_at), bool(a.basis)) for a in question.answers],
+        answers=_answers(question),
         tally=question.tally,
-        verdict=PublicVerdict(found.choice, found.confidence, moment(found.as_of)) if found else None,
+        verdict=PublicVerdict(found.choice, found.confidence, moment(found.as_of), found.support) if found else None,
     )
+
+
+def _answers(question: Question) -> list[PublicAnswer]:
+    newest = question.answers[:SHOWN]
+    away = folded(newest, question.fresh_s)
+    return [
+        PublicAnswer(a.id, a.choice, a.text, moment(a.created_at), bool(a.basis), a.by_venue, a.thanks, a.id in away)
+        for a in (newest if question.choices else best_first(newest, question.fresh_s))
+    ]

@@ -6,15 +6,16 @@ through asyncpg, so the same function serves both.
 
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager
-from typing import Concatenate, ParamSpec, Protocol, TypeVar
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
-from sqlalchemy import Connection, Table
+from sqlalchemy import Connection, Row, Table
 from sqlalchemy.dialects import postgresql, sqlite
 
 from closeup.settings import Settings
 
 P = ParamSpec("P")
 T = TypeVar("T")
+AnyRow = Row[*tuple[Any, ...]]
 
 MOST_IN_A_LIST = 1000  # both databases limit a statement to about 32,000 arguments
 

@@ -1,12 +1,11 @@
 """Devices, their tokens, and service keys."""
 
 from collections.abc import Collection
-from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from closeup.domain import Conflict, NotFound, Unauthorized, new_id
-from closeup.store.database import upsert
+from closeup.store.database import AnyRow, upsert
 from closeup.store.tables import devices, service_keys, tokens, usual_places
 
 _EXISTS = select(devices.c.id).where(devices.c.id == bindparam("id"))
@@ -20,13 +19,17 @@ def ensure(connection: Connection, ids: Collection[str]) -> None:
         connection.execute(upsert(connection, devices).on_conflict_do_nothing(), [{"id": id} for id in ids])
 
 
+def add(connection: Connection, device: str, source: str | None) -> None:
+    connection.execute(insert(devices), {"id": device, "source": source})
+
+
 def require(connection: Connection, device: str) -> None:
     """A request can pass the door just before its device is erased."""
     if connection.scalar(_EXISTS, {"id": device}) is None:
         raise Unauthorized("This device has been erased; make a new one with POST /v1/devices.")
 
 
-def rows(connection: Connection, ids: Collection[str]) -> list[Row[Any]]:
+def rows(connection: Connection, ids: Collection[str]) -> list[AnyRow]:
     return list(connection.execute(select(devices).where(devices.c.id.in_(ids))))
 
 
@@ -56,7 +59,7 @@ def remove_tokens(connection: Connection, device: str, role: str | None = None) 
     return list(connection.scalars(theirs.where(tokens.c.role == role) if role else theirs))
 
 
-def holder(connection: Connection, digest: str) -> Row[Any] | None:
+def holder(connection: Connection, digest: str) -> AnyRow | None:
     """The device and role of a lasting token."""
     return connection.execute(_HOLDER, {"digest": digest}).first()
 
@@ -85,9 +88,9 @@ def revoke_key(connection: Connection, name: str) -> None:
         raise NotFound(f"There is no key named {name!r}; `closeup keys list` shows them.")
 
 
-def keys(connection: Connection) -> list[Row[Any]]:
+def keys(connection: Connection) -> list[AnyRow]:
     return list(connection.execute(select(service_keys).where(service_keys.c.digest.is_not(None)).order_by("name")))
 
 
-def key(connection: Connection, digest: str) -> Row[Any] | None:
+def key(connection: Connection, digest: str) -> AnyRow | None:
     return connection.execute(select(service_keys).where(service_keys.c.digest == digest)).first()

@@ -4,14 +4,14 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from msgspec.structs import asdict, replace
-from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
 from closeup.domain import DAY, NotFound, Question, Site
 from closeup.store import answers, invitations
-from closeup.store.database import in_batches, upsert
+from closeup.store.database import AnyRow, in_batches, upsert
 from closeup.store.tables import followers, questions, spots
 
-_CHANGING = ("wanted_at", "expires_at", "closed", "reach", "version", "revision", "tally")
+_CHANGING = ("wanted_at", "expires_at", "closed", "hidden", "reach", "version", "revision", "tally")
 _FIXED = ("id", "spot", "text", "kind", "choices", "fresh_s", "created_at")
 
 _ONE = select(questions).where(questions.c.id == bindparam("id"))
@@ -27,25 +27,22 @@ _SAVE = (
     )
 )
 _OPEN_AT = select(questions).where(~questions.c.closed, questions.c.spot == bindparam("spot"))
-_ASKED = select(followers.c.asked).where(
-    followers.c.question == bindparam("question"), followers.c.device == bindparam("device")
-)
 
 
-def get(connection: Connection, id: str, *, lock: bool = False) -> Question:
+def get(connection: Connection, id: str, *, lock: bool = False, even_hidden: bool = False) -> Question:
     """With `lock`, nobody else changes the question until this transaction ends."""
     row = connection.execute(_LOCK if lock else _ONE, {"id": id}).first()
-    if row is None:
+    if row is None or (row.hidden and not even_hidden):
         raise NotFound("There is no question with this id; check the link.")
     return replace(_bare(row), answers=answers.newest(connection, id), invitations=invitations.standing(connection, id))
 
 
 def get_many(connection: Connection, ids: Sequence[str]) -> list[Question]:
-    """Those that exist, in the order given."""
+    """Those that exist and are not hidden, in the order given."""
     found = {}
     for batch in in_batches(ids):
         newest, standing = answers.newest_of(connection, batch), invitations.standing_of(connection, batch)
-        for row in connection.execute(select(questions).where(questions.c.id.in_(batch))):
+        for row in connection.execute(select(questions).where(questions.c.id.in_(batch), ~questions.c.hidden)):
             found[row.id] = replace(_bare(row), answers=tuple(newest[row.id]), invitations=tuple(standing[row.id]))
     return [found[id] for id in ids if id in found]
 
@@ -59,9 +56,14 @@ def save(connection: Connection, question: Question, *, shows: bool, newly_invit
     """Write back a locked question. `shows` says whether users can see the change."""
     question = replace(question, revision=question.revision + 1, version=question.version + shows)
     fields = {name: getattr(question, name) for name in _CHANGING}
+    fields["ungraded"] = question.closed and bool(question.answers)
     answered_at = question.answers[0].created_at if question.answers else None
     connection.execute(_SAVE, fields | {"key": question.id, "newly_invited": newly_invited, "answered_at": answered_at})
     return question
+
+
+def set_truth(connection: Connection, id: str, truth: int) -> None:
+    connection.execute(update(questions).where(questions.c.id == id).values(truth=truth))
 
 
 def remove(connection: Connection, id: str) -> None:
@@ -77,7 +79,7 @@ def lock_spot(connection: Connection, spot: str, now: float) -> list[Question]:
 
 def open_revisions(connection: Connection, also: Collection[str]) -> dict[str, int]:
     """The revision of each question that is not closed, and of those among `also` that still exist."""
-    revisions = select(questions.c.id, questions.c.revision)
+    revisions = select(questions.c.id, questions.c.revision).where(~questions.c.hidden)
     found = dict(connection.execute(revisions.where(~questions.c.closed)).all())
     for ids in in_batches([id for id in also if id not in found]):
         found |= dict(connection.execute(revisions.where(questions.c.id.in_(ids))).all())
@@ -91,22 +93,17 @@ def lately_answered(connection: Connection, now: float) -> list[str]:
     return list(connection.scalars(lately.where(*fresh)))
 
 
-def follow(connection: Connection, question: str, device: str, **flags: bool) -> None:
-    """Set some of `asked`, `following` and `notify`."""
-    row = {"question": question, "device": device, "asked": False, "following": False} | flags
-    connection.execute(
-        upsert(connection, followers).on_conflict_do_update(index_elements=["question", "device"], set_=flags), row
-    )
+def follow(connection: Connection, question: str, device: str, **flags: object) -> None:
+    """Link a device to a question, and set some columns of that link."""
+    key = {"question": question, "device": device}
+    linking = upsert(connection, followers).on_conflict_do_update(index_elements=list(key), set_=key | flags)
+    connection.execute(linking, key | {"asked": False, "following": False} | flags)
 
 
 def unfollow(connection: Connection, question: str, device: str) -> None:
     """The row stays, since whoever asked a question may still not answer it."""
     theirs = update(followers).where(followers.c.question == question, followers.c.device == device)
     connection.execute(theirs.values(following=False, notify=False))
-
-
-def has_asked(connection: Connection, question: str, device: str) -> bool:
-    return bool(connection.scalar(_ASKED, {"question": question, "device": device}))
 
 
 def askers(connection: Connection, question: str) -> set[str]:
@@ -125,8 +122,12 @@ def asked_by(connection: Connection, device: str) -> list[str]:
     return list(connection.scalars(select(followers.c.question).where(followers.c.device == device, followers.c.asked)))
 
 
-def _bare(row: Row[Any]) -> Question:
+def written_by(connection: Connection, device: str) -> list[str]:
+    return list(connection.scalars(select(followers.c.question).where(followers.c.device == device, followers.c.wrote)))
+
+
+def _bare(row: AnyRow) -> Question:
     columns = row._mapping
-    fields = {name: columns[name] for name in _FIXED + _CHANGING}
-    site = Site(*(columns[name] for name in Site.__struct_fields__))
-    return Question(**fields | {"site": site, "choices": tuple(row.choices), "tally": tuple(row.tally)})
+    fields: dict[str, Any] = {name: columns[name] for name in _FIXED + _CHANGING}
+    fields |= {"choices": tuple(row.choices), "tally": tuple(row.tally)}
+    return Question(site=Site(*(columns[name] for name in Site.__struct_fields__)), **fields)

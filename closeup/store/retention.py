@@ -5,7 +5,7 @@ from typing import Any
 from sqlalchemy import Connection, delete, select, update
 
 from closeup.domain import DAY
-from closeup.store import devices, replies, whereabouts
+from closeup.store import cases, devices, floods, notes, replies, whereabouts
 from closeup.store.recipients import push_subscriptions
 from closeup.store.tables import answers, check_ins, followers, invitations, questions, spots
 from closeup.store.tables import devices as device_table
@@ -21,9 +21,12 @@ def forget_expired(connection: Connection, now: float) -> int:
     if ids:
         connection.execute(delete(followers).where(followers.c.question.in_(ids)))
         connection.execute(delete(invitations).where(invitations.c.question.in_(ids)))
-        connection.execute(update(answers).where(answers.c.question.in_(ids)).values(device=None))
+        connection.execute(update(answers).where(answers.c.question.in_(ids)).values(device=None, lesson=None))
         connection.execute(update(questions).where(questions.c.id.in_(ids)).values(linked=False))
     connection.execute(delete(spots).where(spots.c.locked_at < now - DAY))
+    cases.cut_links(connection, now - LINKS_KEPT_S, now)
+    notes.remove_expired(connection, now - LINKS_KEPT_S)
+    floods.remove_whole(connection, now)
     replies.remove_older(connection, now - DAY)
     devices.remove_expired_codes(connection, now)
     return len(ids) + whereabouts.remove_expired(connection, now)
@@ -35,6 +38,11 @@ def everything_about(connection: Connection, device: str) -> dict[str, list[dict
         "device": select(device_table).where(device_table.c.id == device),
         "check_ins": select(check_ins).where(check_ins.c.device == device),
         "push_subscriptions": select(push_subscriptions).where(push_subscriptions.c.device == device),
+        "notes": select(notes.notes).where(notes.notes.c.device == device),
+        "reports": select(cases.reports).where(cases.reports.c.device == device),
+        "cases": select(cases.cases).where(cases.cases.c.device == device),
+        # Whom they blocked, and who blocked them, would identify someone else.
+        "blocks": select(cases.blocks.c.id).where(cases.blocks.c.device == device),
     }
     for table in (followers, invitations, answers):
         with_text = select(table, questions.c.text.label("question_text")).join(questions)

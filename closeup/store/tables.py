@@ -25,6 +25,14 @@ devices = Table(
     Column("ignored", Integer, nullable=False, default=0),
     Column("ignored_in_a_row", Integer, nullable=False, default=0),
     Column("location_off_at", Double),
+    Column("source", Text),  # see `devices.joining`; null for a service key's user
+    Column("record", JSON(none_as_null=True)),
+    Column("points", Integer, nullable=False, default=0),
+    Column("thanked", Integer, nullable=False, default=0),
+    Column("helped", Integer, nullable=False, default=0),
+    Column("ban_id", Text, unique=True),
+    Column("banned_at", Double),
+    Column("ban_reason", Text),
 )
 
 tokens = Table(
@@ -82,6 +90,9 @@ questions = Table(
     Column("wanted_at", Double, nullable=False),
     Column("expires_at", Double, nullable=False, index=True),
     Column("closed", Boolean, nullable=False),
+    Column("hidden", Boolean, nullable=False, default=False),
+    Column("truth", Integer),  # of a test question
+    Column("ungraded", Boolean, nullable=False, default=False, index=True),
     Column("reach", Text, nullable=False),
     Column("version", Integer, nullable=False),
     Column("revision", Integer, nullable=False),
@@ -102,6 +113,10 @@ followers = Table(
     Column("asked", Boolean, nullable=False),
     Column("following", Boolean, nullable=False),
     Column("notify", Boolean, nullable=False, default=False),
+    Column("wrote", Boolean, nullable=False, default=False),  # rather than joined
+    Column("thanked", JSON, nullable=False, default=[]),  # ids of answers
+    Column("judged", Text),  # the answer that `was_right` is about
+    Column("was_right", Boolean),
     Index(None, "device"),
 )
 
@@ -115,6 +130,15 @@ answers = Table(
     Column("text", Text),
     Column("created_at", Double, nullable=False),
     Column("basis", Text),
+    Column("halvings", JSON(none_as_null=True)),
+    Column("proven", Boolean, nullable=False, default=False),
+    Column("cohort", Text),
+    Column("by_venue", Boolean, nullable=False, default=False),
+    Column("score", Double),
+    Column("thanks", Integer, nullable=False, default=0),
+    Column("was_right", Boolean),  # by the latest asker to say
+    Column("hidden", Boolean, nullable=False, default=False),
+    Column("lesson", JSON(none_as_null=True)),  # what its author's record has taken from it
     Index(None, "question", "created_at"),
     Index(None, "device", "question", unique=True),
 )

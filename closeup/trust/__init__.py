@@ -1,1 +1,1 @@
-"""What the answers to a question add up to."""
+"""What the answers to a question add up to, who has earned belief, and which words may reach people."""

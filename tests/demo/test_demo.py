@@ -1,8 +1,10 @@
 """The demo beside a real server with its rate limits on, both in this process so that waits can be shortened."""
 
 import asyncio
+import csv
 import time
 from contextlib import aclosing, asynccontextmanager
+from itertools import chain
 from types import SimpleNamespace
 
 import httpx
@@ -15,13 +17,14 @@ from closeup import demo
 from closeup.api import limits
 from closeup.api.app import create_app
 from closeup.api.server import configure, listen
-from closeup.demo import bots, phones, running
+from closeup.demo import bots, phones, replies, running
 from closeup.demo.client import Client
 from closeup.devices.identities import create_key
-from closeup.domain import HOUR, MINUTE
+from closeup.domain import HOUR, MINUTE, new_id
 from closeup.services import run_services
 from closeup.settings import Settings
 from closeup.store.tables import devices
+from closeup.trust.screen import screen
 
 
 @pytest.fixture(autouse=True)
@@ -42,8 +45,9 @@ async def served(folder):
             server = uvicorn.Server(configure(create_app(services, demo=True), settings))
             serving = asyncio.create_task(server.serve([socket]))
             await until(lambda: len(services.presence))
+            key, maxwell = await create_key(services.database, new_id(), ["users"]), services.places.find("maxwell")[0]
             try:
-                yield SimpleNamespace(services=services, http=http, url=url, maxwell=services.places.find("maxwell")[0])
+                yield SimpleNamespace(services=services, http=http, url=url, key=key, maxwell=maxwell)
             finally:
                 assert playing.cancel()
                 await asyncio.wait([playing])
@@ -66,14 +70,25 @@ async def until(holds, seconds=15):
 
 
 async def ask(site, **question):
-    token = (await site.http.post("/v1/devices")).json()["token"]
-    reply = await site.http.post("/v1/questions", json=question, headers={"Authorization": f"Bearer {token}"})
-    return lambda: site.services.board.get(reply.json()["id"]).public
+    """As a new user each time, so that only the demo's own limits are met."""
+    headers = {"Authorization": f"Bearer {site.key}", "CloseUp-Device": new_id()}
+    id = (await site.http.post("/v1/questions", json=question, headers=headers)).raise_for_status().json()["id"]
+    return lambda: site.services.board.get(id).public
 
 
 def test_the_demo_keeps_away_from_real_data(tmp_path):
     real = Settings(data=tmp_path, database_url="postgresql://127.0.0.1/real", nats_url="nats://127.0.0.1")
     assert demo.demo_settings(real) == Settings(data=tmp_path / "demo")
+
+
+def test_nothing_that_the_demo_says_is_refused_by_the_screen():
+    with running.PLACES_FILE.open() as file:
+        names = [row["name"] for row in csv.DictReader(file)]
+    questions = [(text.format(name), name) for text in bots.ABOUT_A_PLACE for name in names]
+    for text, name in [*questions, *((text, None) for text in bots.PLACELESS)]:
+        assert not screen(text, asking=True, place_name=name, names=lambda _: []), text
+    for text in chain(replies.REMARKS, *replies.TEXTS.values()):
+        assert not screen(text, asking=False, place_name=None, names=lambda _: []), text
 
 
 async def test_phones_at_the_place_settle_one_question_after_another(site):
@@ -85,7 +100,7 @@ async def test_phones_at_the_place_settle_one_question_after_another(site):
 
 
 async def test_the_reply_bot_answers_anywhere_and_outlasts_its_rate_limit(site):
-    far_away = [{"lat": 48.85, "lon": 2 + step / 100} for step in range(limits.ANSWERS.count + 10)]
+    far_away = [{"lat": 48.85, "lon": 2 + step / 100} for step in range(limits.ANSWERS.most + 10)]
     questions = await asyncio.gather(*(ask(site, text="What is on the board?", **point) for point in far_away))
     await until(lambda: all(question().answers for question in questions))
     assert all(answer.text and not answer.on_site for question in questions for answer in question().answers)
@@ -104,9 +119,11 @@ async def test_a_restart_adds_no_devices(tmp_path):
 
 async def test_the_question_bot_asks_a_still_person_about_the_nearest_place_once(site, monkeypatch):
     person = (await site.http.post("/v1/devices")).json()
-    key = await create_key(site.services.database, "another bot", ["users"])
     monkeypatch.setattr(bots, "WAKING_HOURS", ())
-    async with aclosing(Client(site.url, key)) as client, connect(f"ws{site.url[4:]}/v1/stream", proxy=None) as stream:
+    async with (
+        aclosing(Client(site.url, site.key)) as client,
+        connect(f"ws{site.url[4:]}/v1/stream", proxy=None) as stream,
+    ):
         await stream.send(f'{{"type": "hello", "token": "{person["token"]}"}}')
         await stream.recv()
         bot, now = bots.QuestionBot(client, site.services, []), time.time()

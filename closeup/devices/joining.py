@@ -1,0 +1,63 @@
+"""Where a new device comes from, and the links that let it into a closed installation."""
+
+import hashlib
+import secrets
+from ipaddress import ip_network
+
+from sqlalchemy import Connection
+
+from closeup.domain import DAY, Forbidden, Invalid
+from closeup.settings import Settings
+from closeup.store import join_links
+
+# Two bytes leave 65,536 IPv4 addresses behind each source, so it cannot be turned back into one. Two strangers who
+# collide merely share a cap.
+SOURCE_BYTES = 2
+SHARED = "shared-"
+
+
+class Networks:
+    def __init__(self, settings: Settings) -> None:
+        try:
+            self._shared = [
+                ip_network(each, strict=False) for each in settings.shared_networks.replace(",", " ").split()
+            ]
+        except ValueError as error:
+            raise Invalid(
+                f"CLOSEUP_SHARED_NETWORKS is wrong ({error}); list them as 192.0.2.0/24, 198.51.100.7."
+            ) from None
+
+    def source(self, address: str, now: float) -> str:
+        """A mark that devices made in one place share. On a shared network, only those made on the same day do."""
+        if network := self._shared_network(address):
+            return SHARED + _mark(f"{network} {now // DAY}")
+        return _mark(address)
+
+    def _shared_network(self, address: str) -> str | None:
+        try:
+            own = ip_network(address.removeprefix("::ffff:"))
+        except ValueError:
+            return None
+        return next((str(each) for each in self._shared if each.version == own.version and each.overlaps(own)), None)
+
+
+def is_shared(source: str) -> bool:
+    return source.startswith(SHARED)
+
+
+def new_code() -> tuple[str, str]:
+    """A join link's code, and the digest that is stored in its place."""
+    return (code := secrets.token_urlsafe(15)), _digest(code)
+
+
+def admit(connection: Connection, code: str, now: float) -> None:
+    if not join_links.use(connection, _digest(code), now):
+        raise Forbidden("This CloseUp needs a join link that is still valid; ask whoever runs it for one.")
+
+
+def _digest(code: str) -> str:
+    return hashlib.sha256(code.encode()).hexdigest()
+
+
+def _mark(text: str) -> str:
+    return hashlib.blake2s(text.encode(), digest_size=SOURCE_BYTES).hexdigest()

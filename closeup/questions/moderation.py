@@ -1,0 +1,150 @@
+"""Reports and blocks from users, and hiding, restoring and banning by the operator. Nobody learns who wrote what."""
+
+from collections.abc import Callable
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+from sqlalchemy import Connection
+
+from closeup.bus import Bus, Event, Lasting, NotesChanged, QuestionRemoved, QuestionSaved
+from closeup.domain import Conflict, one_line
+from closeup.questions import authors, inviting
+from closeup.questions.answering import counted
+from closeup.questions.board import Board
+from closeup.store import answers, cases, devices, notes, questions, standing
+from closeup.store.cases import PostKind
+from closeup.store.database import AnyRow, Database
+from closeup.store.retention import LINKS_KEPT_S
+
+Action = Literal["hide", "restore", "ban"]
+Complaint = Literal["abuse", "spam", "privacy", "false", "other"]
+
+# Reports from this many sources hide a post until the operator looks. One person with a phone and Wi-Fi has two.
+HIDING_SOURCES = 3
+
+
+class Subject(Struct, frozen=True, forbid_unknown_fields=True):
+    kind: PostKind
+    id: Annotated[str, Meta(pattern=r"^\w{1,64}$")]
+
+
+class Report(Subject, frozen=True, forbid_unknown_fields=True):
+    reason: Complaint = "other"
+
+
+class Moderation:
+    def __init__(self, database: Database, bus: Bus, board: Board) -> None:
+        self._database, self._bus, self._board = database, bus, board
+
+    async def report(self, device: str, report: Report, now: float) -> None:
+        await self._apply(lambda connection: _report(connection, device, report, now))
+
+    async def block(self, device: str, subject: Subject, now: float) -> None:
+        """It looks the same whether or not the author is still known, or was blocked before."""
+        inbox = sorted(posting.question.id for posting in self._board.inbox(device, now))
+
+        def block(connection: Connection) -> list[Event]:
+            devices.require(connection, device)
+            author = cases.post(connection, subject.kind, subject.id).device
+            cases.block(connection, device, None if author == device else author)
+            return [_uninvite(connection, id, device, now) for id in inbox if cases.blocking(connection, id, [device])]
+
+        await self._apply(block)
+
+    async def open_case(self, subject: Subject, now: float) -> AnyRow:
+        return await self._database.write(_case, subject.kind, subject.id, now)
+
+    async def decide(self, id: str, action: Action, reason: str, now: float) -> AnyRow:
+        inboxes = {posting.question.id: posting.invitations.keys() for posting in self._board.open(now)}
+
+        def decide(connection: Connection) -> list[Event]:
+            case = cases.get(connection, id)
+            cases.log(connection, id, action, one_line(reason), now)
+            events = _set_hidden(connection, case, action != "restore", now)
+            cases.change(connection, id, reviewed=True)
+            if action == "ban":
+                events += _ban(connection, case.device, one_line(reason), now)
+                invited = sorted(question for question, invitees in inboxes.items() if case.device in invitees)
+                events += [
+                    _uninvite(connection, each.id, case.device, now) for each in questions.get_many(connection, invited)
+                ]
+            return events
+
+        await self._apply(decide)
+        return await self._database.write(cases.get, id)
+
+    async def lift_ban(self, id: str, now: float) -> None:
+        def lift(connection: Connection) -> None:
+            cases.lift_ban(connection, id)
+            cases.log(connection, None, "unban", "", now)
+
+        await self._database.write(lift)
+
+    async def _apply(self, work: Callable[[Connection], list[Event]]) -> None:
+        def remembering(connection: Connection) -> list[Event]:
+            return [self._bus.remember(connection, e) if isinstance(e, Lasting) else e for e in work(connection)]
+
+        for event in await self._database.write(remembering):
+            self._bus.publish(event)
+
+
+def _case(connection: Connection, kind: PostKind, id: str, now: float) -> AnyRow:
+    post = cases.post(connection, kind, id)
+    return cases.open_case(connection, post, post.expires_at + LINKS_KEPT_S, now)
+
+
+def _report(connection: Connection, device: str, report: Report, now: float) -> list[Event]:
+    authors.author(connection, device)
+    case = _case(connection, report.kind, report.id, now)
+    if not cases.add_report(connection, case.id, device, report.reason, now):
+        return []
+    cases.change(connection, case.id, reports=case.reports + 1, reasons=sorted({*case.reasons, report.reason}))
+    if case.reviewed or case.hidden or cases.reporting_sources(connection, case.id) < HIDING_SOURCES:
+        return []
+    cases.log(connection, case.id, "hide", f"Reported from {HIDING_SOURCES} sources", now, automatic=True)
+    return _set_hidden(connection, case, True, now)
+
+
+def _ban(connection: Connection, device: str | None, reason: str, now: float) -> list[Event]:
+    """Bar a device, and hide all that can still be traced to it."""
+    if device is None:
+        raise Conflict("The link from this post to its author has been erased, so it can only be hidden.")
+    cases.ban(connection, device, reason, now)
+    theirs: dict[PostKind, list[str]] = {
+        "question": questions.written_by(connection, device),
+        "answer": answers.written_by(connection, device),
+        "note": notes.written_by(connection, device),
+    }
+    events = []
+    for kind, ids in theirs.items():
+        for id in ids:
+            if not (case := _case(connection, kind, id, now)).hidden:
+                cases.log(connection, id, "hide", "Its author was banned", now, automatic=True)
+                events += _set_hidden(connection, case, True, now)
+            cases.change(connection, id, reviewed=True)
+    return events
+
+
+def _set_hidden(connection: Connection, case: AnyRow, hidden: bool, now: float) -> list[Event]:
+    if case.hidden == hidden:
+        return []
+    cases.change(connection, case.id, hidden=hidden)
+    if case.kind == "note":
+        notes.set_hidden(connection, case.id, hidden)
+        return [NotesChanged()]
+    question = questions.get(connection, case.question, lock=True, even_hidden=True)
+    if case.kind == "question":
+        question = inviting.end(connection, question, [sent.device for sent in question.invitations], "withdrawn", now)
+        question = replace(question, hidden=hidden, closed=hidden or now >= question.expires_at)
+    elif answer := answers.change(connection, case.id, hidden=hidden):  # or else its author has replaced it
+        tally = counted(question.tally, answer.choice, -1 if hidden else +1)
+        question = replace(question, answers=answers.newest(connection, question.id), tally=tally)
+    question = questions.save(connection, question, shows=True)
+    standing.mark_ungraded(connection, question.id)
+    return [QuestionRemoved(question.id) if question.hidden else QuestionSaved(question)]
+
+
+def _uninvite(connection: Connection, id: str, device: str, now: float) -> QuestionSaved:
+    question = inviting.end(connection, questions.get(connection, id, lock=True), [device], "withdrawn", now)
+    return QuestionSaved(questions.save(connection, question, shows=False))
