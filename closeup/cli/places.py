@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, TypeVar
 
 import click
 
+from closeup.cli.running import with_database
+
 if TYPE_CHECKING:
     from closeup.places.importing import Progress
     from closeup.places.revision import Report
@@ -111,17 +113,9 @@ def remove(source: str) -> None:
 
 
 def _run(work: "Callable[[Database, Settings], Awaitable[T]]") -> T:
-    import asyncio
-
     from closeup.settings import Settings
-    from closeup.store.database import open_database
 
-    async def run() -> T:
-        settings = Settings.read()
-        async with open_database(settings) as database:
-            return await work(database, settings)
-
-    return asyncio.run(run())
+    return with_database(lambda database: work(database, Settings.read()))
 
 
 @contextmanager

@@ -46,7 +46,10 @@ def distances_m(lats: Floats, lons: Floats, lat: float | Floats, lon: float | Fl
     """Great-circle distances for whole arrays."""
     half = math.pi / 360
     across = np.cos(lats * (2 * half)) * np.cos(lat * (2 * half)) * np.sin((lons - lon) * half) ** 2
-    return np.arcsin(np.sqrt(np.minimum(np.sin((lats - lat) * half) ** 2 + across, 1))) * (METRES_PER_DEGREE / half)
+    away: Floats = np.arcsin(np.sqrt(np.minimum(np.sin((lats - lat) * half) ** 2 + across, 1))) * (
+        METRES_PER_DEGREE / half
+    )
+    return away
 
 
 class Atlas:

@@ -3,13 +3,14 @@
 import gc
 import math
 import sys
+import zlib
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import groupby, pairwise
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
@@ -58,23 +59,25 @@ class Drafts(NamedTuple):
     in_chain: atlas.Floats  # 1 where other places bear the same name
 
 
-def spool(records: list[Record], file: IO[bytes]) -> None:
-    """Append to the file of records that `build` reads."""
+def spool(records: list[Record], folder: Path) -> None:
+    """Leave records in a folder, for `build` to index there."""
     packed = _encode(records)
-    file.write(len(packed).to_bytes(8) + packed)
+    with (folder / RECORDS).open("ab") as file:
+        file.write(len(packed).to_bytes(8) + packed)
 
 
 def _spooled(path: Path) -> Iterator[Record]:
+    path.touch()
     with path.open("rb") as file:
         while size := int.from_bytes(file.read(8)):
             yield from msgspec.msgpack.decode(file.read(size), type=list[Record])
+    path.unlink()
 
 
 def build(folder: Path) -> None:
     named: Counter[str] = Counter()
     described: Counter[str] = Counter()
     drafts = _draft(_namesakes(_spooled(folder / RECORDS)), named, described)
-    (folder / RECORDS).unlink()
     vocabulary = Vocabulary.of(len(drafts.packed), named, described, {})
     order = np.argsort(atlas.curve(drafts.lats, drafts.lons), kind="stable")
     drafts = Drafts([drafts.packed[at] for at in order], *(column[order] for column in drafts[1:]))
@@ -163,7 +166,6 @@ def _write_places(folder: Path, drafts: Drafts, vocabulary: Vocabulary) -> dict[
     writer = index.writer(WRITER_BYTES, 1)
     entries, offsets, ids, id_rows = bytearray(), array("q", [0]), array("q"), array("q")
     in_chain = drafts.in_chain.astype(bool).tolist()
-    origins: dict[str, int] = {}
     weight, landmarks = cache(vocabulary.weight), _landmarks(drafts)
     for row, (packed, prominence) in enumerate(zip(drafts.packed, drafts.prominences.tolist(), strict=True)):
         draft = _decode_draft(packed)
@@ -176,7 +178,7 @@ def _write_places(folder: Path, drafts: Drafts, vocabulary: Vocabulary) -> dict[
         names = tuple([Name(name, "".join(name), sum(map(weight, name)), cost) for name, cost in draft.names])
         place = msgspec.Raw(_encode(_place(draft)))
         spaced = f" {' '.join(kind)} ", f" {' '.join(address)} "
-        family, origin = kind_of(record.category).family, origins.setdefault(record.origin, len(origins))
+        family, origin = kind_of(record.category).family, zlib.crc32(record.origin.encode()) >> 16
         entries += _encode(
             Entry(record.lat, record.lon, prominence, names, *spaced, family, origin, in_chain[row], place)
         )

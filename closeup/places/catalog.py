@@ -5,7 +5,9 @@ import logging
 import secrets
 import time
 from collections.abc import Callable
+from itertools import zip_longest
 from pathlib import Path
+from typing import NotRequired, TypedDict, Unpack
 
 import msgspec
 from sqlalchemy import Connection
@@ -13,10 +15,11 @@ from sqlalchemy import Connection
 from closeup.domain import MINUTE, Box, Conflict, Invalid, NotFound, Point
 from closeup.geo import distance_m
 from closeup.places.build import OTHER
-from closeup.places.finder import Layer, find
+from closeup.places.candidates import Layer
+from closeup.places.finder import find
 from closeup.places.index import Entry, Index, decode_place
 from closeup.places.kinds import kind_of
-from closeup.places.place import Place
+from closeup.places.place import LARGEST_EXTENT_M, Place
 from closeup.places.readers.values import MOST_CHARACTERS, tidy
 from closeup.places.shelf import Shelf
 from closeup.store import places as store
@@ -26,6 +29,17 @@ from closeup.store.places import Edit, Record, Source
 log = logging.getLogger(__name__)
 
 RETRY_S = MINUTE  # after a failed rebuild, which would otherwise take a core for as long as the disk stays full
+
+
+class Details(TypedDict):
+    name: str
+    lat: float
+    lon: float
+    category: NotRequired[str]
+    address: NotRequired[str]
+    building: NotRequired[str | None]
+    floor: NotRequired[str | None]
+    extent_m: NotRequired[float | None]
 
 
 class Places:
@@ -55,7 +69,7 @@ class Places:
 
     @property
     def count(self) -> int:
-        return sum(index.count - len(hidden) for index, hidden in self._layers)
+        return sum(layer.index.count - len(layer.hidden) for layer in self._layers)
 
     @property
     def attributions(self) -> list[str]:
@@ -83,9 +97,8 @@ class Places:
 
     def within(self, box: Box, limit: int) -> list[Place]:
         """Prominent places, spread over a box."""
-        return [
-            _place(entry) for entry in self._gather(lambda index, spare: index.atlas.within(box, limit + spare))[:limit]
-        ]
+        shown = self._gather(lambda index, spare: index.atlas.within(box, limit + spare))
+        return [_place(entry) for entry in shown[:limit]]
 
     def prominent(self, limit: int) -> list[Place]:
         """Well-known places that are one of a kind."""
@@ -93,30 +106,27 @@ class Places:
         return [_place(entry) for entry in sorted(found, key=lambda entry: -entry.prominence)[:limit]]
 
     def get(self, place_id: str) -> Place | None:
-        place_id = self._edited.get(self._layers[0].index.row_of(place_id), place_id)  # type: ignore[arg-type]
-        for index, hidden in self._layers:
-            if (row := index.row_of(place_id)) is not None and row not in hidden:
-                return _place(index.entry(row))
+        if (row := self._layers[0].index.row_of(place_id)) is not None:
+            place_id = self._edited.get(row, place_id)
+        for layer in self._layers:
+            if (row := layer.index.row_of(place_id)) is not None and row not in layer.hidden:
+                return _place(layer.index.entry(row))
         return None
 
-    async def save(
-        self, place_id: str | None, *, name: str, lat: float, lon: float, category: str = "", address: str = ""
-    ) -> Place:
+    async def save(self, place_id: str | None, **details: Unpack[Details]) -> Place:
         """Add a place, or correct one so that later imports leave the correction alone."""
-        if not tidy(name) or max(map(len, (name, category, address))) > MOST_CHARACTERS:
-            raise Invalid(f"A place needs a name, and no text longer than {MOST_CHARACTERS} characters.")
-        if not (abs(lat) <= 90 and abs(lon) <= 180):
-            raise Invalid("A place needs a lat from -90 to 90 and a lon from -180 to 180.")
-        place_id = self._existing(place_id).id if place_id else secrets.token_hex(8)
-        await self._database.write(store.save_edit, Edit(place_id, tidy(name), lat, lon, tidy(category), tidy(address)))
+        return await self.put(self._existing(place_id).id if place_id else secrets.token_hex(8), **details)
+
+    async def put(self, place_id: str, **details: Unpack[Details]) -> Place:
+        """Add or replace the place of an id that the caller chooses. Building, floor and extent stay unless given."""
+        edit = _edit(place_id, details, self.get(place_id))
+        await self._database.write(store.save_edit, edit)
         await self._lay_edits()
         return self._existing(place_id)
 
     async def remove(self, place_id: str) -> None:
         """Take a place away, and keep it away when its source is imported again."""
-        place = self._existing(place_id)
-        edit = Edit(place.id, place.name, place.lat, place.lon, place.category, place.address, removed=True)
-        await self._database.write(store.save_edit, edit)
+        await self._database.write(store.save_edit, Edit(self._existing(place_id).id, "", 0, 0, removed=True))
         await self._lay_edits()
 
     def _existing(self, place_id: str) -> Place:
@@ -125,10 +135,12 @@ class Places:
         raise NotFound("No place has this id; search for the place again.")
 
     def _gather(self, rows_of: Callable[[Index, int], list[int]]) -> list[Entry]:
-        layers = reversed(self._layers)
-        return [
-            index.entry(row) for index, hidden in layers for row in rows_of(index, len(hidden)) if row not in hidden
+        """From the layers in turn. `rows_of` is told how many rows to spare for those that are hidden."""
+        each = [
+            [layer.index.entry(row) for row in rows_of(layer.index, len(layer.hidden)) if row not in layer.hidden]
+            for layer in self._layers
         ]
+        return [entry for entries in zip_longest(*each) for entry in entries if entry is not None]
 
     async def _switch(self, sources: list[Source]) -> None:
         try:
@@ -144,6 +156,8 @@ class Places:
         async with self._editing:
             index = fresh or self._layers[0].index
             version, edits = await self._database.read(_edits)
+            if version == self._edits_version and not fresh:
+                return  # edits that come together share one index
             rows = {edit.id: index.row_of(edit.id) for edit in edits}
             edited = {row: place_id for place_id, row in rows.items() if row is not None}
             layers = [Layer(index, frozenset(edited))]
@@ -161,16 +175,27 @@ def _edits(connection: Connection) -> tuple[int, list[Edit]]:
     return store.edits_version(connection), store.list_edits(connection)
 
 
+def _edit(place_id: str, details: Details, was: Place | None) -> Edit:
+    texts = [details["name"], details.get("category", ""), details.get("address", "")]
+    for given, kept in (details.get("building"), was and was.building), (details.get("floor"), was and was.floor):
+        texts.append(given if given is not None else kept or "")
+    if not tidy(texts[0]) or max(map(len, [place_id, *texts])) > MOST_CHARACTERS or not place_id.isprintable():
+        raise Invalid(f"A place needs a name, a printable id, and no text longer than {MOST_CHARACTERS} characters.")
+    if not (abs(details["lat"]) <= 90 and abs(details["lon"]) <= 180):
+        raise Invalid("A place needs a lat from -90 to 90 and a lon from -180 to 180.")
+    if (extent_m := details.get("extent_m")) is None:
+        extent_m = was.extent_m if was and was.extent_m != kind_of(was.category).extent_m else 0
+    if not 0 <= extent_m <= LARGEST_EXTENT_M:
+        raise Invalid(f"extent_m must be a radius from 0 to {LARGEST_EXTENT_M} metres.")
+    name, category, address, building, floor = map(tidy, texts)
+    return Edit(place_id, name, details["lat"], details["lon"], category, address, building, floor, extent_m)
+
+
 def _record(edit: Edit, index: Index, row: int | None) -> Record:
-    """An edit, with what the source knows beyond it."""
-    record = Record(edit.name, edit.lat, edit.lon, edit.category, edit.address, id=edit.id)
-    if row is not None:
-        entry = index.entry(row)
-        was = _place(entry)
-        record.building, record.floor = was.building or "", was.floor or ""
-        record.extent_m = was.extent_m if was.extent_m != kind_of(was.category).extent_m else 0
-        record.other_names = "\n".join(" ".join(name.terms) for name in entry.names if name.cost == OTHER)
-    return record
+    """An edit, with the other names that its source knows."""
+    others = [" ".join(name.terms) for name in index.entry(row).names if name.cost == OTHER] if row is not None else []
+    details = edit.category, edit.address, "\n".join(others), edit.building, edit.floor, edit.extent_m
+    return Record(edit.name, edit.lat, edit.lon, *details, id=edit.id)
 
 
 def _place(entry: Entry, near: Point | None = None) -> Place:

@@ -20,7 +20,7 @@ from closeup.places.atlas import Atlas
 from closeup.places.place import Place
 from closeup.places.vocabulary import Vocabulary
 
-LAYOUT = 6  # raised whenever the same records would give another index, so that old ones are rebuilt
+LAYOUT = 7  # raised whenever the same records would give another index, so that old ones are rebuilt
 CHECKSUMS = "checksums.json"
 FETCHED_WHOLE = 128  # matches that are cheaper to fetch and measure than to narrow down block by block
 MOST_FETCHED = 4096
@@ -46,7 +46,7 @@ class Entry(msgspec.Struct, array_like=True, gc=False):
     kind: str  # terms between spaces, as is `address`
     address: str
     family: str
-    origin: int
+    origin: int  # a hash of who surveyed it
     in_chain: bool  # other places bear the same name
     place: msgspec.Raw
 

@@ -29,12 +29,16 @@ def same_place(one: Record, other: Record) -> bool:
     kind, other_kind = kind_of(one.category), kind_of(other.category)
     if {kind.family, other_kind.family} <= {"stop", "station"}:
         return away_m <= SAME_STOP_M
-    if differ(kind.family, other_kind.family) or (kind.family in NAMED_AFTER) != (other_kind.family in NAMED_AFTER):
+    if unlike(kind.family, other_kind.family):
         return False
     if one.origin == other.origin:
         # A shape and the point that labels it are one place; two shapes side by side are not.
         return away_m <= max(SAME_SURVEY_M, 0 if one.extent_m and other.extent_m else one.extent_m + other.extent_m)
     return away_m <= max(OTHER_SURVEY_M, one.extent_m or kind.extent_m, other.extent_m or other_kind.extent_m)
+
+
+def unlike(family: str, other: str) -> bool:
+    return differ(family, other) or (family in NAMED_AFTER) != (other in NAMED_AFTER)
 
 
 def differ(one: str, other: str) -> bool:
@@ -43,8 +47,8 @@ def differ(one: str, other: str) -> bool:
 
 def gather(namesakes: list[Record]) -> list[Gathered]:
     """The places among records of one name, each with the ids of all its records. The earliest lends its id."""
-    if len(namesakes) == 1:
-        return [(namesakes[0], [namesakes[0].id])]
+    if len(namesakes) == 1 or not namesakes[0].origin:  # what was entered by hand has no origin, and stays apart
+        return [(record, [record.id]) for record in namesakes]
     own = [record for record in namesakes if kind_of(record.category).family not in NAMED_AFTER]
     if len(own) > 1 and (site := _one_site(own)):
         return [site, *_by_pairs([record for record in namesakes if kind_of(record.category).family in NAMED_AFTER])]

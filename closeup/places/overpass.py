@@ -71,10 +71,8 @@ def _boundary(name: str, url: str, reply: Path) -> int:
 
 def _described(relation: dict[str, Any]) -> str:
     tags, centre = relation.get("tags", {}), relation.get("center")
-    clues = [
-        text_of(tags.get("wikipedia")).partition(":")[2],
-        "admin_level" in tags and f"level {text_of(tags['admin_level'])}",
-    ]
+    clues = [text_of(tags.get("wikipedia")).partition(":")[2]]
+    clues.append(f"level {text_of(tags['admin_level'])}" if "admin_level" in tags else "")
     clues.append(f"around {centre['lat']:.2f},{centre['lon']:.2f}" if centre else "")
     return f"relation/{relation['id']} ({', '.join(filter(None, clues))})"
 

@@ -2,6 +2,8 @@
 
 import msgspec
 
+LARGEST_EXTENT_M = 5000  # a national park is larger, but nobody in it can see its far side
+
 
 class Place(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     """Somewhere to ask about. `extent_m` is the radius of its area; `distance` is from the point asked with."""

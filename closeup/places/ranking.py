@@ -16,6 +16,7 @@ from closeup.places.reading import Reading
 
 UNEXPLAINED = 0.45  # the whole query, if nothing of the place answered it
 UNUSED = 0.2  # the whole name; cheaper, since people shorten names far more often than they lengthen them
+CONFLICT = 0.25  # each has a telling word that the other lacks: Miller School is not Banksville School
 SPELLING = 0.45  # nothing alike, letter by letter: this is what minds the order of words
 HEADLESS = 0.08  # the first word of the query, or of the name, unmatched: it is the one that says which place
 WRONG_FAMILY = 0.15  # a library was asked for, and this is a station
@@ -30,24 +31,24 @@ WORTH_A_CLOSER_LOOK = 0.2  # of the query explained, from which the name's other
 # A place is no answer at all with more of the query unexplained than this; the second where its whole name is there.
 MOST_UNEXPLAINED, MOST_ADDED = 0.6, 0.75
 
-NEARNESS = 0.3  # each time that the distance grows e-fold
-POWER = 4
-WALK_M = 1300  # distances well under this are all "here"
+NEARNESS = 0.35  # each time that the distance grows e-fold
+BEND = 4  # how sharply that sets in: wording decides among places within a walk, and distance beyond
+TIE = 1e-4  # for each walk, so that the nearer of two equals wins however close both are
+WALK_M = 1100  # distances well under this are all "here"
 TOWN_M = 30_000  # past this a place is elsewhere, and further costs a quarter as much
-# Between these lie ordinary places, which only distance tells apart. Below are bus stops; above, landmarks.
-MINOR, NOTABLE = 0.1, 0.3
+NOTABLE = 0.3  # the prominence up to which places are ordinary, and only distance tells them apart
+# The distance counts so many times less to the one place that bears the very name, and to one whose whereabouts the
+# query gives, in words that are rarer than a town's name.
+ONLY_ONE, LOCATED, LOCATING_WEIGHT = 2.5, 5, 4
 PROMINENCE = 0.2
-DRAW = 4  # the distance to a landmark counts e^(DRAW * its prominence above NOTABLE) times less
+DRAW = 12  # the distance to a landmark counts e^(DRAW * its prominence above NOTABLE) times less
 
 VERBATIM = 0.005  # a cost that is only rounding
-NO_MATCH = math.inf, 0
+NO_MATCH = math.inf, 0, False
 
 
-def mismatch(reading: Reading, entry: Entry, vouched: int = 0, vouched_gain: float = 0) -> tuple[float, int]:
-    """The cost of the wording, and which of the query's words the name answers.
-
-    `vouched` are words that the place's surroundings answer, for so much of the query's weight.
-    """
+def mismatch(reading: Reading, entry: Entry) -> tuple[float, int, bool]:
+    """The cost of the wording, which of the query's words the name answers, and whether the rest say where it is."""
     senses, everything, best = reading.senses, reading.everything, NO_MATCH
     for name in entry.names:
         covered, gain, fill, spare = 0, 0.0, 0.0, []
@@ -66,15 +67,13 @@ def mismatch(reading: Reading, entry: Entry, vouched: int = 0, vouched_gain: flo
                     gain += sense[1]
                     fill += sense[2]
                     spare.remove(word)
-        by_name = covered
+        by_name, located = covered, False
         if covered != everything:
             for spaced, covers, gained in reading.elsewhere:
                 if not covers & covered and (spaced in entry.kind or spaced in entry.address):
                     covered |= covers
                     gain += gained * (BY_KIND if spaced in entry.kind else BY_ADDRESS)
-            if vouched and not vouched & covered:
-                covered |= vouched
-                gain += vouched_gain
+                    located = located or (spaced not in entry.kind and gained > LOCATING_WEIGHT)
         unexplained, unused = 1 - gain / reading.weight, 1 - fill / name.weight
         alike = likeness(reading.letters, name.letters)
         cost = name.cost + MISSPELT * (1 - alike) + WORDS_APART if alike >= NEARLY_THE_NAME else math.inf
@@ -85,23 +84,27 @@ def mismatch(reading: Reading, entry: Entry, vouched: int = 0, vouched_gain: flo
             elif reading.letters.startswith(name.letters):
                 worded *= DRAWN_OUT
             worded += name.cost + HEADLESS * ((name.terms[0] in spare) + (not covered & 3))
+            if covered != everything and reading.is_told_apart_by(covered, spare):
+                worded += CONFLICT
             cost = min(cost, worded)
         if covered != everything and differ(reading.family, entry.family):
             cost += WRONG_FAMILY
         if cost < best[0]:
-            best = cost, by_name
-    if entry.family in NAMED_AFTER and entry.family != reading.family and best[0] > VERBATIM:
-        return best[0] + BORROWED, best[1]
+            best = cost, by_name, located and covered == everything and not spare
+    if entry.family in NAMED_AFTER and entry.family != reading.family:
+        return best[0] + (BORROWED if best[0] > VERBATIM else VERBATIM / 2), best[1], best[2]
     return best
 
 
-def remoteness(away_m: float | None, prominence: float) -> float:
+def remoteness(reading: Reading, entry: Entry, away_m: float | None, wording: float, located: bool) -> float:
     """The cost of where a place is and how little it is known. Without a point to measure from, only the latter."""
     if away_m is None:
-        return -PROMINENCE * prominence
-    standing = prominence - NOTABLE if prominence > NOTABLE else prominence - MINOR if prominence < MINOR else 0
-    if standing > 0:
-        away_m *= math.exp(-DRAW * standing)
+        return -PROMINENCE * entry.prominence
     if away_m > TOWN_M:
         away_m = TOWN_M * (away_m / TOWN_M) ** 0.25
-    return NEARNESS * math.log1p((away_m / WALK_M) ** POWER) / POWER - PROMINENCE * standing
+    standing = 0.0
+    if not (entry.in_chain or reading.kind):  # of many alike, the nearest is wanted
+        standing = max(entry.prominence - NOTABLE, 0)
+        away_m /= math.exp(DRAW * standing) * (ONLY_ONE if wording <= VERBATIM else 1)
+    walks = away_m / (LOCATED if located else 1) / WALK_M
+    return NEARNESS * math.log1p(walks**BEND) / BEND + TIE * walks - PROMINENCE * standing

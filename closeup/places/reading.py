@@ -8,7 +8,7 @@ from rapidfuzz.distance.OSA import normalized_similarity as likeness
 
 from closeup.places.kinds import BY_PHRASE, kind_in
 from closeup.places.vocabulary import Vocabulary
-from closeup.places.words import initials, telling, term, words
+from closeup.places.words import FEWEST_INITIALS, MOST_INITIALS, initials, telling, term, words
 
 MOST_WORDS = 16  # longer than any name; the rest of a query is not read
 MOST_GUESSES = 6  # terms tried for one mistyped or unfinished word
@@ -18,6 +18,7 @@ SHORTEST_START = 3  # letters that stand for a longer word in the middle of a qu
 # How much of a word's worth a term earns when it is not the word itself.
 SLIP = {1: 0.85, 2: 0.65}
 UNFINISHED, RESPACED = 0.85, 0.97
+RIVAL = 0.6  # of the weight of the query's heaviest word, from which a name's own word contradicts it
 UNKNOWN_SHARE = 0.8  # of the weight of the rarest term: what no place bears is as often noise as a name
 
 # What finding a term in a place is worth: the words that it covers, then its part of the query's weight and of the
@@ -39,7 +40,6 @@ class Reading:
         spelt = {term(word): word for word in kept}
         self._words, self.terms = list(spelt.values()), list(spelt)
         self.everything = bits(0, len(spelt))
-        self.kind = BY_PHRASE.get(" ".join(self.terms))  # if the query is nothing but a kind
         self.family = kind_in(self.terms).family
         self.senses: dict[str, Sense] = {}
         self.elsewhere: list[tuple[str, int, float]] = []  # the senses that an address or a category may hold
@@ -51,6 +51,14 @@ class Reading:
             self._read(at)
         self.weight = sum(self.weights)
         self._join()
+        likeliest = " ".join([choice[0] for choice in self.choices if choice]) if all(self.choices) else ""
+        self.kind = BY_PHRASE.get(" ".join(self.terms)) or BY_PHRASE.get(likeliest)  # if the query is only a kind
+        short = len(kept) == 1 and FEWEST_INITIALS <= len(kept[0]) <= MOST_INITIALS and kept[0].isalpha()
+        self.as_initials = kept[0] if short else ""
+        self._heaviest = max(self.weights, default=0)
+        self._telling = sum(
+            3 << 2 * at for at, word in enumerate(spelt) if word.isdigit() or self.weights[at] == self._heaviest
+        )
 
     def uses(self, meant: str) -> int:
         count = 0
@@ -70,6 +78,12 @@ class Reading:
     def initials(self) -> list[str]:
         """The query's initials, where a place is called by them."""
         return [letters for letters in initials(self._typed) if self.uses(letters)]
+
+    def is_told_apart_by(self, covered: int, spare: list[str]) -> bool:
+        """Whether a name has a telling word of its own in place of the query's most telling word or its number."""
+        if not self._telling & ~covered:
+            return False
+        return any(word.isdigit() or self._weigh(word) >= self._heaviest * RIVAL for word in spare)
 
     def resembling(self, found: str) -> Sense | None:
         """The sense of a term that was not looked for, but that a word of the query misspells or begins."""

@@ -54,12 +54,11 @@ class Shelf:
     async def prepare(self, sources: Sequence[Source]) -> None:
         """Build the index of these sources, which need not be in use yet."""
         with self._workshop() as workshop:
-            with Path(workshop, build.RECORDS).open("wb") as file:
-                for source in sorted(sources, key=lambda source: (source.created_at, source.name)):
-                    async for batch in stored_records(self._database, source):
-                        for record in batch:
-                            record.origin = record.origin or source.name
-                        build.spool(batch, file)
+            for source in sorted(sources, key=lambda source: (source.created_at, source.name)):
+                async for batch in stored_records(self._database, source):
+                    for record in batch:
+                        record.origin = f"{source.name}/{record.origin}"
+                    await asyncio.to_thread(build.spool, batch, Path(workshop))
             await _build(Path(workshop), sum(source.count for source in sources))
             folder = self._folder_of(sources)
             try:
@@ -71,8 +70,7 @@ class Shelf:
     async def passing_index(self, records: list[Record]) -> Index:
         """An index that leaves nothing behind: its files stay mapped after they are deleted."""
         with self._workshop() as workshop:
-            with Path(workshop, build.RECORDS).open("wb") as file:
-                build.spool(records, file)
+            await asyncio.to_thread(build.spool, records, Path(workshop))
             await _build(Path(workshop), len(records))
             return await asyncio.to_thread(Index, Path(workshop))
 

@@ -89,6 +89,9 @@ edits = Table(
     Column("lon", Double, nullable=False),
     Column("category", Text, nullable=False),
     Column("address", Text, nullable=False),
+    Column("building", Text, nullable=False),
+    Column("floor", Text, nullable=False),
+    Column("extent_m", Double, nullable=False),
     Column("removed", Boolean, nullable=False),
     Column("version", Integer, nullable=False),
 )
@@ -101,8 +104,11 @@ class Edit(msgspec.Struct, frozen=True):
     name: str
     lat: float
     lon: float
-    category: str
-    address: str
+    category: str = ""
+    address: str = ""
+    building: str = ""
+    floor: str = ""
+    extent_m: float = 0.0  # 0 leaves it to the category
     removed: bool = False
 
 

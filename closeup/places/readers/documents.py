@@ -14,6 +14,7 @@ from closeup.places.readers.rows import Fields, flattened, read_rows
 from closeup.places.readers.values import text_of
 
 DEEPEST = 64  # levels of nesting; a collection of multipolygons has 8
+BUFFER = 2048  # bytes parsed at a time; the parser's memory grows with the square of the nesting within them
 NOTED = frozenset({"type", "crs.properties.name", "remark", "attribution", "elements.item.type"})
 
 
@@ -34,8 +35,10 @@ def survey(path: Path) -> tuple[str, dict[str, str]]:
     try:
         prefix, noted = _scan(path)
     except (ijson.JSONError, UnicodeError) as error:
-        cause = text_of(str(error).partition("\\n")[0].partition("\n")[0].removeprefix("b'"))
-        raise Invalid(f"it is not valid JSON ({cause}); repair it or export it again.") from None
+        said = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else str(error)
+        cause, _, context = said.partition("\n")
+        place = f" near {around!r}" if (around := text_of(context.partition("\n")[0])) else ""
+        raise Invalid(f"it is not valid JSON{place} ({cause.rstrip('.')}); repair it or export it again.") from None
     if noted.get("remark", "").startswith("runtime error"):
         raise Unavailable(f"Overpass gave up part-way ({noted['remark']}); try again, or ask for a smaller area.")
     return prefix, noted
@@ -50,7 +53,7 @@ def _parsed(path: Path, parser: Any, *arguments: str) -> Iterator[Any]:
         if file.read(3) != b"\xef\xbb\xbf":
             file.seek(0)
         # Decimals rather than floats, with which the parser refuses ids of more than 63 bits.
-        yield from parser(file, *arguments, multiple_values=True, allow_comments=True)
+        yield from parser(file, *arguments, multiple_values=True, allow_comments=True, buf_size=BUFFER)
 
 
 def _scan(path: Path) -> tuple[str, dict[str, str]]:
@@ -78,7 +81,7 @@ def _scan(path: Path) -> tuple[str, dict[str, str]]:
 
 
 def _fields(item: Fields) -> Fields:
-    if item.get("type") != "Feature":
+    if "geometry" not in item or not ("properties" in item or item.get("type") == "Feature"):
         return flattened(item)
     properties = item.get("properties")
     own = {"id": item.get("id")} | (flattened(properties) if isinstance(properties, dict) else {})

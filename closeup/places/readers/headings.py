@@ -28,7 +28,8 @@ ROLES = {
     ),
     "lat": _any_of("latitude lat lattitude latitud latitudine breitengrad breite широта 纬度 緯度 위도 y northing"),
     "lon": _any_of(
-        "longitude lon lng long longtitude longitud longitudine längengrad laengengrad länge долгота 经度 経度 경도 x easting"
+        "longitude lon lng long longtitude longitud longitudine längengrad laengengrad länge "
+        "долгота 经度 経度 경도 x easting"
     ),
     "position": _any_of(
         "lat_lon lat_lng lat_long latitude_longitude coordinates coords geo_point_2d position location gps"

@@ -10,10 +10,11 @@ from itertools import chain, islice
 from typing import Any
 
 from closeup.domain import Invalid
+from closeup.places.place import LARGEST_EXTENT_M
 from closeup.places.readers import values
 from closeup.places.readers.findings import CLOSED, NO_NAME, NO_POSITION, Credit, Finding, Layout, Remark, Skipped
 from closeup.places.readers.headings import ROLES, columns_for, named_somehow, plain, roles_of
-from closeup.places.readers.shapes import LARGEST_EXTENT_M, Spot, projection_from, spot_of
+from closeup.places.readers.shapes import Spot, projection_from, spot_of
 from closeup.places.readers.values import text_of
 from closeup.store.places import Record
 
@@ -28,7 +29,8 @@ CREDITS = {"names.primary": "Overture Maps Foundation", "fsq_place_id": "Foursqu
 
 _PLACEHOLDER = re.compile(r"kml_\d+|untitled( placemark)?|", re.IGNORECASE)
 _GONE = re.compile(
-    r"(permanently[ _])?closed([ _](permanently|down))?|demolished|under[ _]construction|plann(ed|ing)|proposed|inactive",
+    r"(permanently[ _])?closed([ _](permanently|down))?|demolished|inactive"
+    r"|under[ _]construction|plann(ed|ing)|proposed",
     re.IGNORECASE,
 )
 _NO = frozenset({"", "0", "false", "no", "n", "f"})

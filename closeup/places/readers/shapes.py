@@ -11,9 +11,9 @@ from shapely.geometry import shape
 
 from closeup.domain import Invalid
 from closeup.places.blocks import METRES_PER_DEGREE
+from closeup.places.place import LARGEST_EXTENT_M
 from closeup.places.readers.findings import need
 
-LARGEST_EXTENT_M = 5000  # a national park is larger, but nobody in it can see its far side
 WGS84 = frozenset({"EPSG:4326", "4326", "OGC:CRS84", "URN:OGC:DEF:CRS:OGC:1.3:CRS84", "URN:OGC:DEF:CRS:EPSG::4326"})
 
 Projection = Callable[[Any, Any], tuple[Any, Any]]  # x and y to longitude and latitude, singly or as arrays

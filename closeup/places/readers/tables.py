@@ -34,11 +34,12 @@ def read_csv(path: Path, layout: Layout) -> Iterator[Finding]:
             return 0, 0
 
         file.seek(0)
-        yield from _read_table(_lines(file, max(DELIMITERS, key=fit)), layout, "line")
+        yield from _read_table(csv_lines(file, max(DELIMITERS, key=fit)), layout, "line")
 
 
-def _lines(file: Iterable[str], delimiter: str) -> Iterator[Line]:
-    padding = re.compile(f'(?<=") +(?=[{delimiter}\r\n]|$)')  # after a closing quote, in columns lined up by hand
+def csv_lines(file: Iterable[str], delimiter: str) -> Iterator[Line]:
+    # Spaces after a closing quote, in columns that were lined up by hand.
+    padding = re.compile(f'(?<=[^"{delimiter}]") +(?=[{delimiter}\\r\\n]|$)')
     lines = (padding.sub("", line) if '" ' in line else line for line in file)
     # Strict, because a quote left open would otherwise swallow the lines after it without a word.
     reader, start = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True), 1
@@ -58,7 +59,10 @@ def read_workbook(path: Path, layout: Layout) -> Iterator[Finding]:
     try:
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-            sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
+            sheets = {
+                name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+                for name in names
+            }
     except CalamineError as error:
         raise Invalid(f"it cannot be read as a spreadsheet ({error}); save it again as .xlsx or CSV.") from None
     fits = {

@@ -16,6 +16,7 @@ _SEXAGESIMAL = re.compile(
     re.IGNORECASE,
 )
 _GROUPED = re.compile(r"[+-]?\d{1,3}([ ,.'’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
+_PLAIN_SIGNS = str.maketrans("−–－．，", "---.,")
 LONGEST_NUMBER = 40
 
 
@@ -66,7 +67,7 @@ def projected(value: object) -> float | None:
 
 def _numeral(value: object) -> str:
     # A spreadsheet marks a number kept as text with an apostrophe, or writes it as ="1.5".
-    text = re.sub(r"""^'|^="(.*)"$""", r"\1", text_of(value)).replace("−", "-").replace("–", "-")
+    text = re.sub(r"""^'|^="(.*)"$""", r"\1", text_of(value)).translate(_PLAIN_SIGNS)
     return text if len(text) <= LONGEST_NUMBER else ""
 
 

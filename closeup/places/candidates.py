@@ -1,0 +1,157 @@
+"""The candidates for a query in one index.
+
+Tantivy answers a plain AND or OR of terms in 10 to 30 µs, but takes 500 over one query that holds every wish as
+an optional clause. So a search is a series of small questions, which stops when more could not change the answer.
+"""
+
+import math
+from collections.abc import Callable, Iterable
+
+from msgspec import Struct
+from tantivy import Query
+
+from closeup.domain import Point
+from closeup.geo import distance_m
+from closeup.places import ranking
+from closeup.places.blocks import block_around
+from closeup.places.index import Entry, Index, all_of, any_of, marked, mentioned, named, spelt
+from closeup.places.reading import Reading
+
+CANDIDATES = 6  # from each question: 24 found nothing better, and each takes 6 µs to rank
+BRANCHES = 4  # of a chain that are sure to be considered, nearest first
+RAREST = 5  # words by which partial matches are sought
+LOCAL_LEVEL = 1  # the block, 5 km wide, in which partial matches get a turn of their own
+CLOSE = 0.15  # a wording that costs less leaves nothing for a place that lacks some of the words to win
+DOUBTFUL = 0.3  # if the best place so far costs more, names that are merely spelt alike are tried too
+LONGEST_SPELT = 40  # letters
+# The cost of wording where the query is a place's kind, where it is its initials, and the other way round.
+OF_THE_KIND, BY_INITIALS, AS_INITIALS = 0.02, 0.2, 0.45
+
+Choices = list[list[str]]
+
+
+class Layer(Struct, frozen=True):
+    index: Index
+    hidden: frozenset[int] = frozenset()  # the rows that an edit replaces or removes
+
+
+class Candidate(Struct, gc=False):
+    entry: Entry
+    cost: float
+    wording: float  # the part of the cost that is not distance or obscurity
+    covered: int  # the words of the query that its name answers
+    located: bool  # the other words say where it is
+
+
+class Search:
+    def __init__(self, layer: Layer, reading: Reading, near: Point | None, limit: int) -> None:
+        self._index, self._hidden = layer.index, layer.hidden
+        self._reading, self._near, self._limit = reading, near, limit
+        self._found: dict[int, Candidate] = {}
+        self._seen = set(layer.hidden)
+        self._best_wording = math.inf
+
+    def run(self) -> Iterable[Candidate]:
+        reading = self._reading
+        self._whole(named)
+        if self._best_wording > ranking.VERBATIM and reading.widen():
+            self._seen = set(self._hidden)
+            self._whole(named)
+        if self._best_wording > ranking.VERBATIM:
+            self._whole(mentioned)
+        if self._best_wording > CLOSE:
+            self._partial()
+        elif len(reading.senses) > 1:
+            self._related()
+        if self._best_wording > ranking.VERBATIM and all(each.cost > DOUBTFUL for each in self._found.values()):
+            self._alike()
+        if reading.kind:
+            self._admit(self._pick(marked(reading.kind.mark), self._limit, self._index.count), OF_THE_KIND)
+        if reading.as_initials:
+            self._admit(self._pick(marked(reading.as_initials), BRANCHES, 0), BY_INITIALS)
+        return self._found.values()
+
+    def _whole(self, field: Callable[[str], Query]) -> None:
+        """Places that answer every word."""
+        choices = self._reading.choices
+        if all(choices):
+            query, wanted = _every(field, choices), max(CANDIDATES, self._limit)
+            self._consider(rows := self._index.best(query, wanted))
+            if len(rows) == wanted:
+                self._consider(self._pick(query, max(BRANCHES, wanted // 2), self._fewest(choices)))
+                self._branches()
+
+    def _related(self) -> None:
+        """Nearby names with the query's rarest word: other spellings of the same chain or site."""
+        reading = self._reading
+        if rarest := reading.choices[reading.weights.index(max(reading.weights))]:
+            self._consider(self._index.best(self._local(_every(named, [rarest])), CANDIDATES))
+
+    def _partial(self) -> None:
+        """Names that have some of the words."""
+        reading = self._reading
+        known = [at for at, choice in enumerate(reading.choices) if choice]
+        rarest = sorted(known, key=reading.weights.__getitem__)[-RAREST:]
+        if senses := [(meant, reading.senses[meant]) for at in rarest for meant in reading.choices[at]]:
+            # Tantivy weighs a term by its own rarity, which would flatter an odd guess at a common word.
+            query = any_of([Query.boost_query(named(meant), gain / fill) for meant, (_, gain, fill) in senses])
+            self._here_and_anywhere(query)
+            self._branches()
+
+    def _alike(self) -> None:
+        """Names spelt nearly the same, wherever their spaces are, and a name that is the query's initials."""
+        if trigrams := self._index.rare_trigrams(self._reading.letters[:LONGEST_SPELT]):
+            self._here_and_anywhere(any_of(list(map(spelt, trigrams))))
+        for letters in self._reading.initials():
+            rows = self._pick(named(letters), BRANCHES, self._reading.uses(letters))
+            self._admit([row for row in rows if self._index.entry(row).names[0].letters == letters], AS_INITIALS)
+
+    def _branches(self) -> None:
+        """If the best wording is a chain's, its nearest branches."""
+        if self._near and self._found:
+            leader = min(self._found.values(), key=lambda each: each.wording).entry
+            choices = [[word] for word in leader.names[0].terms]
+            if leader.in_chain and choices:
+                self._consider(self._pick(_every(named, choices), BRANCHES, self._fewest(choices)))
+
+    def _here_and_anywhere(self, query: Query) -> None:
+        self._consider(rows := self._index.best(query, CANDIDATES))
+        if len(rows) == CANDIDATES and self._near:
+            self._consider(self._index.best(self._local(query), CANDIDATES))
+
+    def _local(self, query: Query) -> Query:
+        return all_of([query, marked(block_around(*self._near, LOCAL_LEVEL))]) if self._near else query
+
+    def _fewest(self, choices: Choices) -> int:
+        """No more places than this can answer every word."""
+        return min(sum(map(self._reading.uses, choice)) for choice in choices)
+
+    def _pick(self, query: Query, limit: int, at_most: int) -> list[int]:
+        """Among equals: the nearest, or else the most prominent."""
+        if self._near:
+            return self._index.nearest(query, self._near, limit, at_most)
+        return self._index.foremost(query, limit)
+
+    def _consider(self, rows: list[int]) -> None:
+        for row in rows:
+            if row not in self._seen:
+                self._seen.add(row)
+                entry = self._index.entry(row)
+                self._keep(row, entry, *ranking.mismatch(self._reading, entry))
+
+    def _admit(self, rows: list[int], wording: float) -> None:
+        """Take places whatever their names."""
+        for row in rows:
+            if row not in self._hidden:
+                self._keep(row, self._index.entry(row), wording, self._reading.everything, False)
+
+    def _keep(self, row: int, entry: Entry, wording: float, covered: int, located: bool) -> None:
+        if wording < (self._found[row].wording if row in self._found else math.inf):
+            away_m = distance_m(entry.lat, entry.lon, *self._near) if self._near else None
+            cost = wording + ranking.remoteness(self._reading, entry, away_m, wording, located)
+            self._found[row] = Candidate(entry, cost, wording, covered, located)
+            self._best_wording = min(self._best_wording, wording)
+
+
+def _every(field: Callable[[str], Query], choices: Choices) -> Query:
+    return all_of([field(choice[0]) if len(choice) == 1 else any_of(list(map(field, choice))) for choice in choices])

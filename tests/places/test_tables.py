@@ -1,0 +1,194 @@
+import csv
+import gzip
+import io
+import zipfile
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from closeup.domain import Invalid, Problem, TooLarge
+from closeup.places.readers.findings import Skipped
+from closeup.places.readers.values import degrees, projected, tidy
+from closeup.store.places import Record
+
+CLEAN = "name,lat,lon\nCafé Zoë,48.25,11.5\nPier 9,-33.75,-70.5\n"
+PLACES = [("Café Zoë", 48.25, 11.5), ("Pier 9", -33.75, -70.5)]
+
+
+def places(findings):
+    return [(each.name, each.lat, each.lon) for each in findings if isinstance(each, Record)]
+
+
+def zipped(members):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
+
+
+def workbook(**sheets):
+    def cell(value):
+        return f'<c t="inlineStr"><is><t>{value}</t></is></c>' if isinstance(value, str) else f"<c><v>{value}</v></c>"
+
+    def listed(pattern):
+        return "".join(pattern.format(name) for name in sheets)
+
+    office = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    members = {
+        "[Content_Types].xml": "<Types/>",
+        "_rels/.rels": f'<Relationships><Relationship Id="w" Type="{office}/officeDocument" Target="xl/workbook.xml"/>'
+        "</Relationships>",
+        "xl/workbook.xml": f'<workbook xmlns:r="{office}"><sheets>'
+        + listed('<sheet name="{0}" r:id="{0}"/>')
+        + "</sheets></workbook>",
+        "xl/_rels/workbook.xml.rels": "<Relationships>"
+        + listed(f'<Relationship Id="{{0}}" Type="{office}/worksheet" Target="worksheets/{{0}}.xml"/>')
+        + "</Relationships>",
+    }
+    for name, rows in sheets.items():
+        lines = "".join(f"<row>{''.join(map(cell, row))}</row>" for row in rows)
+        members[f"xl/worksheets/{name}.xml"] = f"<worksheet><sheetData>{lines}</sheetData></worksheet>"
+    return zipped(members)
+
+
+SAVED = {
+    "clean": CLEAN,
+    "byte-order mark": CLEAN.encode("utf-8-sig"),
+    "Windows-1252": CLEAN.replace("\n", "\r\n").encode("cp1252"),
+    "Excel's Unicode text": CLEAN.replace(",", "\t").encode("utf-16"),
+    "old Mac line ends": CLEAN.replace("\n", "\r"),
+    "decomposed accents": CLEAN.replace("é", "e\u0301"),
+    "semicolons and decimal commas": "sep=;\n" + CLEAN.replace(",", ";").replace(".", ","),
+    "a title and empty rows": "Our places, 2031\n\n,,\n" + CLEAN.replace("\n", "\n,,\n"),
+    "headings repeated": CLEAN.replace("Pier", "name,lat,lon\nPier"),
+    "lined up by hand": 'name , lat , lon\n"Café Zoë" , 48.25 , 11.5\nPier 9   , -33.75, -70.5',
+    "other headings": "Y,X,Title\n48.25,11.5,Café Zoë\n-33.75,-70.5,Pier 9",
+    "units in headings": "Site Name,Longitude (°E),Latitude (°N)\nCafé Zoë,11.5,48.25\nPier 9,-70.5,-33.75",
+    "a transit feed": "stop_name,stop_lat,stop_lon\nCafé Zoë,48.25,11.5\nPier 9,-33.75,-70.5",
+    "German": "Bezeichnung;Breitengrad;Längengrad\nCafé Zoë;48,25;11,5\nPier 9;−33,75;-70,5",
+    "minutes and hemispheres": "name,lat,lon\nCafé Zoë,48°15′N,11°30′0″E\nPier 9,S 33 45,70.5°W",
+    "one column for the position": 'name,coordinates\nCafé Zoë,"48.25, 11.5"\nPier 9,"(-33.75,-70.5)"',
+    "WKT": "WKT,name\nPOINT (11.5 48.25),Café Zoë\nSRID=4326;POINT(-70.5 -33.75),Pier 9",
+    "degrees beside a grid": "name,x,y,lat,lng\nCafé Zoë,6e5,5e6,48.25,11.5\nPier 9,3e5,6e6,-33.75,-70.5",
+    "gzipped": gzip.compress(CLEAN.encode()),
+    "zipped": zipped({"readme.txt": "Hello", "data/places.csv": CLEAN}),
+    "a workbook": workbook(Notes=[["Surveyed in May"]], Places=[["Our places"], [], ["Name", "Lat", "Long"], *PLACES]),
+    "a sheet for each town": workbook(A=[["name", "lat", "lon"], PLACES[0]], B=[["title", "y", "x"], PLACES[1]]),
+}
+
+
+@pytest.mark.parametrize("form", SAVED)
+def test_a_table_gives_the_same_places_however_it_was_saved(read, form):
+    assert places(read(SAVED[form])) == PLACES
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("Кафе Пушкин", "cp1251"), ("東京駅のすし屋", "cp932")])
+def test_windows_encodings_of_other_scripts_are_recognised(read, name, encoding):
+    assert places(read(f"name,lat,lon\n{name},1,2\n".encode(encoding))) == [(name, 1, 2)]
+
+
+def test_an_encoding_can_be_named(read):
+    assert places(read("name,lat,lon\nŁódź,1,2".encode("cp1250"), encoding="cp1250")) == [("Łódź", 1, 2)]
+
+
+REFUSED = {
+    "no names": ("ref,lat,lon\n7,1,2", "--name-column"),
+    "two columns of names": ("shop_name,trading_name,lat,lon\nA,B,1,2", "'shop_name', 'trading_name'.*--name-column"),
+    "no positions": ("name,a,b\nPier,1,2", "--lat-column"),
+    "projected": ("name,x,y\nPier,530000,180000", "--crs"),
+    "swapped": ("name,lat,lon\nPier,103.8,1.3\nQuay,45.1,1.3", "swapped.*--lat-column 'lon'"),
+    "an open quote": ('name,lat,lon\n"Pier,1,2\nQuay,3,4', "line 2.*quote"),
+    "a web page": ("<!DOCTYPE html><html>Sign in</html>", "web page"),
+    "cut short": (gzip.compress(CLEAN.encode())[:-9], "download it again"),
+    "a shapefile": (zipped({"a.shp": "", "a.dbf": ""}), "CSV or GeoJSON"),
+}
+
+
+@pytest.mark.parametrize("fault", REFUSED)
+def test_what_is_ambiguous_or_broken_is_refused_with_its_cause(read, fault):
+    content, message = REFUSED[fault]
+    with pytest.raises(Invalid, match=f"^download: .*{message}"):
+        read(content)
+
+
+def test_options_say_what_the_file_does_not(read):
+    options = {"name_column": "REF", "lat_column": "n", "lon_column": "e", "crs": "EPSG:32631"}
+    ((name, lat, lon),) = places(read("ref;e;n\n7;500.000,0;1 105 412", **options))
+    assert (name, round(lat, 3), round(lon, 3)) == ("7", 10, 3)
+    with pytest.raises(Invalid, match=r"no column 'title'.*'name', 'lat', 'lon'"):
+        read(CLEAN, name_column="title")
+    with pytest.raises(Invalid, match="EPSG:0"):
+        read(CLEAN, crs="EPSG:0")
+
+
+def test_bad_rows_are_skipped_with_their_lines(read):
+    rows = [",1,2,", "Pier,,,", "Null Island,0,0,", "Quay,north,2,", "Old Mill,1,2,Closed", "Fish, Chips,1,2,open"]
+    found = read("\n".join(["name,lat,lon,status", "Dock,1,2,temporarily closed", *rows]))
+    assert places(found) == [("Dock", 1, 2)]
+    assert [each[:2] for each in found if isinstance(each, Skipped)] == [
+        ("no name", "line 3"),
+        ("no position", "line 4"),
+        ("no position", "line 5"),
+        ("unreadable position", "line 6"),
+        ("closed, or not yet open", "line 7"),
+        ("more cells than headings", "line 8"),
+    ]
+
+
+def test_addresses_buildings_floors_and_other_names_are_kept(read):
+    headings = "name,lat,lon,house_number,street,city,zip,building,floor,name_fr,brand,radius_m"
+    (record,) = read(f"{headings}\nPrint Room,1,2,4,Mill St,Ashby,N1,Old Hall,2,Imprimerie,Inko,12")
+    assert record == Record("Print Room", 1, 2, "", "4 Mill St, Ashby, N1", "Imprimerie\nInko", "Old Hall", "2", 12)
+
+
+def test_a_file_that_unpacks_without_end_is_refused(read):
+    with pytest.raises(TooLarge):
+        read(gzip.compress(bytes(70_000_000), 6))
+
+
+def test_whatever_a_csv_writer_writes_is_read_back(read):
+    name = st.text(st.sampled_from("ab \"',;\t\n|é"), max_size=8).map("N{}x".format)
+    rows = st.lists(st.tuples(name, st.floats(1, 90), st.floats(-180, 180)), min_size=1, max_size=4)
+
+    @given(rows, st.sampled_from(",;\t|"))
+    def round_trip(rows, delimiter):
+        csv.writer(text := io.StringIO(), delimiter=delimiter).writerows([("name", "lat", "lon"), *rows])
+        assert places(read(text.getvalue())) == [(tidy(name), *point) for name, *point in rows]
+
+    round_trip()
+
+
+def test_any_bytes_give_places_or_a_clear_refusal(read):
+    starts = [
+        b"",
+        b"name,lat,lon\n",
+        b'[{"name":',
+        b"<kml>",
+        b"<osm>",
+        b"PAR1",
+        b"PK\x03\x04",
+        b"\x1f\x8b",
+        b"\xff\xfe",
+    ]
+
+    @given(st.sampled_from(starts), st.binary(max_size=30))
+    def attempt(start, rest):
+        try:
+            found = places(read(start + rest))
+        except Problem as problem:
+            found = [(str(problem), 0, 0)]
+        assert all(text.isprintable() and abs(lat) <= 90 for text, lat, _ in found)
+
+    attempt()
+
+
+@given(st.integers(0, 179), st.integers(0, 59), st.integers(0, 59), st.sampled_from("EW"))
+def test_degrees_minutes_and_seconds_add_up(whole, minutes, seconds, side):
+    expected = (whole + minutes / 60 + seconds / 3600) * (1 if side == "E" else -1)
+    assert degrees(f"{whole}° {minutes}' {seconds}\" {side}") == pytest.approx(expected)
+
+
+def test_a_number_that_could_be_two_is_not_guessed():
+    assert [projected(text) for text in ("30,314", "30,314.5", "30.314", "30314,5")] == [None, 30314.5, 30.314, 30314.5]
+    assert [degrees(text) for text in ("1.2.3", "nan", "1°75'", True)] == [None] * 4
