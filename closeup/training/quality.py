@@ -1,4 +1,4 @@
-"""Fitting and measuring the answer-quality model. NumPy is enough: it has some 400 weights."""
+"""Fitting and measuring the answer-quality model. NumPy is enough: it has under 1,000 weights."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -14,18 +14,18 @@ from sqlalchemy import Connection
 from closeup.domain import Invalid
 from closeup.sentences import DIMENSIONS, Sentences
 from closeup.store import answers
-from closeup.trust.features import NAMES, Floats, Reply, Thread, describe, trigram_model
+from closeup.trust.features import NAMES, Floats, Language, Reply, Thread, describe
 from closeup.trust.quality import Weights, chance
 from closeup.understanding.evaluation import read_lines
 
 # Labelled texts cannot show what thanks or a good record are worth, so these two weights are a judgement: one thanks
 # doubles the odds, and so does being right 95% of the time.
 ASSUMED = {"thanks": 1.0, "reputation": 4.5}
-# How hard weights are pulled to zero: those of features scaled to a spread of one, and those of the unit vector.
+# How hard weights are pulled to zero: those of features scaled to a spread of one, and those of the vector and words.
 FEATURE_PENALTY, MEANING_PENALTY = 10.0, 2.0
-NEWTON_STEPS = 12  # it converges in six or seven
+NEWTON_STEPS = 8  # it converges in six or seven
 MOST_REPLIES = 1000  # each is compared with every other
-MOST_FEEDBACK = 50_000  # answers: a few minutes of encoding, and more than 400 weights need
+MOST_FEEDBACK = 20_000  # answers: a few minutes of encoding, and more than so few weights need
 
 
 class Labelled(NamedTuple):
@@ -97,15 +97,16 @@ def written_examples() -> Iterator[Labelled]:
 
 def fit(examples: Sequence[Labelled], sentences: Sentences) -> Weights:
     examples = [example for example in examples if any(good is not None for good in example.good)]
-    # Each half is described by the other's language model, which would otherwise know its good answers by heart.
-    halves = [trigram_model(_good_texts(examples[start::2])) for start in (1, 0)]
+    every = [reply.text for example in examples for reply in example.thread.replies]
+    language = Language.of(_good_texts(examples), every)
+    # Each half is described by the other's trigrams, which would otherwise know its good answers by heart.
+    halves = [language._replace(trigrams=Language.of(_good_texts(examples[at::2]), ()).trigrams) for at in (1, 0)]
     texts = [[thread.question, *(reply.text for reply in thread.replies)] for thread, _, _ in examples]
     vectors = sentences.embed([text for thread in texts for text in thread])
     by_thread = np.split(vectors, np.cumsum([len(thread) for thread in texts]))
-    rows = np.vstack([describe(e.thread, by_thread[at], halves[at % 2], sentences) for at, e in enumerate(examples)])
+    threads = [describe(each.thread, by_thread[at], halves[at % 2], sentences) for at, each in enumerate(examples)]
     labels = np.array([good for example in examples for good in example.good], np.float64)
-    known = ~np.isnan(labels)
-    return Weights(_regress(rows[known], labels[known]), trigram_model(_good_texts(examples)))
+    return Weights(_regress(threads, labels), language)
 
 
 def measure(threads: Sequence[Labelled], scores: Sequence[Sequence[float]]) -> dict[str, float]:
@@ -127,20 +128,27 @@ def _average_precision(pairs: list[tuple[float, bool]]) -> float:
     return mean(found / rank for found, rank in enumerate(ranks, 1)) if ranks else 0
 
 
-def _regress(rows: Floats, labels: Floats) -> Floats:
+def _regress(threads: list[Floats], labels: Floats) -> Floats:
     """Ridge logistic regression by Newton's method. The slopes apply to the features as they come, unscaled."""
+    rows, named = np.vstack(threads), len(NAMES)
     centre, spread = rows.mean(axis=0), np.ones(rows.shape[1])
-    spread[: len(NAMES)] = np.maximum(rows[:, : len(NAMES)].std(axis=0), 0.05)
-    scaled = np.column_stack([(rows - centre) / spread, np.ones(len(rows))])
-    penalty = np.array([FEATURE_PENALTY] * len(NAMES) + [MEANING_PENALTY] * DIMENSIONS + [0.01])
-    assumed = np.zeros(len(penalty))
-    assumed[: len(NAMES)] = [ASSUMED.get(name, 0) for name in NAMES] * spread[: len(NAMES)]
-    slopes = assumed.copy()
+    spread[:named] = np.maximum(rows[:, :named].std(axis=0), 0.05)
+    # Some subjects draw good answers and others chatter. Each thread's average takes up that difference while
+    # fitting and is then dropped, so that the slopes tell the answers to one question apart.
+    averages = np.repeat([thread.mean(axis=0) for thread in threads], [len(thread) for thread in threads], axis=0)
+    parts = [(rows - centre) / spread, ((averages - centre) / spread)[:, : named + DIMENSIONS], np.ones(len(rows))]
+    known = ~np.isnan(labels)
+    scaled, labels = np.column_stack(parts)[known], labels[known]
+    each = np.where(np.arange(len(centre)) < named, FEATURE_PENALTY, MEANING_PENALTY)
+    penalty, slopes = np.r_[each, each[: named + DIMENSIONS], 0.01], np.zeros(scaled.shape[1])
     for _ in range(NEWTON_STEPS):
         guess = chance(scaled @ slopes)
-        gradient = scaled.T @ (guess - labels) + penalty * (slopes - assumed)
-        slopes -= np.linalg.solve((scaled.T * (guess * (1 - guess))) @ scaled + np.diag(penalty), gradient)
-    unscaled = slopes[:-1] / spread
+        weighted = scaled * np.sqrt(guess * (1 - guess))[:, None]
+        slopes -= np.linalg.solve(
+            weighted.T @ weighted + np.diag(penalty), scaled.T @ (guess - labels) + penalty * slopes
+        )
+    unscaled = slopes[: len(centre)] / spread
+    unscaled[[NAMES.index(name) for name in ASSUMED]] = list(ASSUMED.values())
     return np.append(unscaled, slopes[-1] - unscaled @ centre)
 
 

@@ -46,8 +46,10 @@ FAMILIES = {
 }
 NAMES = tuple(name for family in FAMILIES.values() for name in family)
 LETTERS = 28  # a to z, any digit, and everything else
+COMMON_WORDS, LEAST_USES = 400, 5
 
 _WORD = re.compile(r"[^\W_]+(?:'\w+)?")
+_TOKEN = re.compile(r"[a-z']{1,20}|[^\w\s\ud800-\udfff\0]")
 _EVASION = re.compile(rf"\b{any_of('evasions')}\b")
 _DIRECTION = re.compile(rf"\b{any_of('directions')}\b")
 _MENTION = re.compile(r"(?<!\w)@")
@@ -69,17 +71,31 @@ class Thread(NamedTuple):
     asker: str | None = None
 
 
-def trigram_model(texts: Iterable[str]) -> Floats:
-    """The log chance of each letter after each two. Unlike one of words, it is small and gives no text away."""
-    counts = np.full(LETTERS**3, 0.1)
-    for text in texts:
-        np.add.at(counts, _trigrams(text), 1)
-    table = counts.reshape(-1, LETTERS)
-    return np.asarray(np.log(table / table.sum(axis=1, keepdims=True)).ravel())
+class Language(NamedTuple):
+    """How answers are written. Neither part is large enough to give a text away."""
+
+    trigrams: Floats  # the log chance, in good answers, of each letter after each two
+    common: dict[str, int]  # the commonest words and marks, numbered
+
+    @classmethod
+    def of(cls, good: Iterable[str], every: Iterable[str]) -> "Language":
+        counts = np.full(LETTERS**3, 0.1)
+        for text in good:
+            np.add.at(counts, _trigrams(text), 1)
+        table = counts.reshape(-1, LETTERS)
+        used = Counter(token for text in every for token in sorted(_tokens(text)))
+        common = [token for token, count in used.most_common(COMMON_WORDS) if count >= LEAST_USES]
+        return cls(np.log(table / table.sum(axis=1, keepdims=True)).ravel(), {w: at for at, w in enumerate(common)})
+
+    def bag(self, text: str) -> Floats:
+        """Which common words a text has: the small ones, such as "if" and "try", that a sentence vector blurs."""
+        found = np.zeros(len(self.common))
+        found[[self.common[token] for token in _tokens(text) if token in self.common]] = 1
+        return found / math.sqrt(found.sum() + 3)
 
 
-def describe(thread: Thread, vectors: Vectors, trigrams: Floats, sentences: Sentences, first: int = 0) -> Floats:
-    """A row for each reply from `first` on: NAMES, then its vector. `vectors` has the question's, then the replies'."""
+def describe(thread: Thread, vectors: Vectors, language: Language, sentences: Sentences, first: int = 0) -> Floats:
+    """A row for each reply from `first` on: NAMES, its vector, its words. `vectors` begins with the question's."""
     question, replies = vectors[0], vectors[1:]
     nearness, asked = replies @ question, _long_words(thread.question)
     best, authors = nearness.max(), [reply.author for reply in thread.replies]
@@ -89,7 +105,7 @@ def describe(thread: Thread, vectors: Vectors, trigrams: Floats, sentences: Sent
         # With no other answer to compare with, the question stands in.
         others = np.delete(replies @ replies[at], at) if len(replies) > 1 else nearness
         signs = _of_text(reply.text, sentences) | {
-            "fluency": trigrams[_trigrams(reply.text)].mean(),
+            "fluency": language.trigrams[_trigrams(reply.text)].mean(),
             # The logarithm of one more than the thanks, and the author's accuracy less a newcomer's. The server
             # knows them only later, and brings them in with `Quality.nudged`.
             "thanks": 0,
@@ -106,7 +122,8 @@ def describe(thread: Thread, vectors: Vectors, trigrams: Floats, sentences: Sent
             "author_replies": math.log(written[reply.author]) if reply.author else 0,
         }
         rows.append([signs[name] for name in NAMES])
-    return np.hstack([np.array(rows, np.float64), replies[first:]])
+    bags = [language.bag(reply.text) for reply in thread.replies[first:]]
+    return np.hstack([np.array(rows, np.float64), replies[first:], np.array(bags)])
 
 
 def _of_text(text: str, sentences: Sentences) -> dict[str, float]:
@@ -137,6 +154,10 @@ def _of_text(text: str, sentences: Sentences) -> dict[str, float]:
         "pleased": sum(word in _PLEASED for word in words) / math.sqrt(count),
         "displeased": sum(word in _DISPLEASED for word in words) / math.sqrt(count),
     }
+
+
+def _tokens(text: str) -> set[str]:
+    return set(_TOKEN.findall(text.lower()))
 
 
 def _long_words(text: str) -> set[str]:

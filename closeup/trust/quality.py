@@ -12,7 +12,7 @@ from cachetools import LRUCache
 from closeup.domain import Invalid
 from closeup.sentences import DIMENSIONS, Sentences, Vectors
 from closeup.settings import model_folder
-from closeup.trust.features import LETTERS, NAMES, Floats, Thread, describe
+from closeup.trust.features import LETTERS, NAMES, Floats, Language, Thread, describe
 
 FILE = "weights.npz"
 VECTORS_REMEMBERED = 5000  # 8 MB, so that a question and its earlier answers are seldom encoded twice
@@ -20,23 +20,24 @@ VECTORS_REMEMBERED = 5000  # 8 MB, so that a question and its earlier answers ar
 
 class Weights(NamedTuple):
     slopes: Floats  # one for each feature, then the intercept
-    trigrams: Floats
+    language: Language
 
     @classmethod
     def load(cls, models: Path) -> "Weights":
         path = model_folder(models, "quality") / FILE
         try:
             with np.load(path) as saved:
-                weights = cls(saved["slopes"].astype(np.float64), saved["trigrams"].astype(np.float64))
-            if weights.slopes.shape == (len(NAMES) + DIMENSIONS + 1,) and weights.trigrams.shape == (LETTERS**3,):
-                return weights
+                slopes, trigrams, words = saved["slopes"], saved["trigrams"].astype(np.float64), saved["words"].tolist()
+            if slopes.shape == (len(NAMES) + DIMENSIONS + len(words) + 1,) and trigrams.shape == (LETTERS**3,):
+                return cls(slopes, Language(trigrams, {word: at for at, word in enumerate(words)}))
         except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
             pass
         raise Invalid(f"{path} holds no quality model for this version; make it again with `closeup train quality`.")
 
     def save(self, models: Path) -> Path:
         (folder := models / "quality").mkdir(parents=True, exist_ok=True)
-        np.savez_compressed(folder / FILE, slopes=self.slopes, trigrams=self.trigrams.astype(np.float16))
+        trigrams, words = self.language.trigrams.astype(np.float16), np.array(list(self.language.common), str)
+        np.savez_compressed(folder / FILE, slopes=self.slopes, trigrams=trigrams, words=words)
         return folder
 
 
@@ -53,7 +54,7 @@ class Quality:
         if not thread.replies:
             return []
         vectors = self._embed([thread.question, *(reply.text for reply in thread.replies)])
-        rows = describe(thread, vectors, self._weights.trigrams, self._sentences, first)
+        rows = describe(thread, vectors, self._weights.language, self._sentences, first)
         return [float(score) for score in chance(rows @ self._weights.slopes[:-1] + self._weights.slopes[-1])]
 
     def nudged(self, score: float, feature: str, change: float) -> float:

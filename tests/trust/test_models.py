@@ -52,6 +52,7 @@ def test_a_short_answer_beats_chatter(sentences, question, good, bad):
 
 def test_the_shipped_weights_are_those_of_the_written_examples(sentences):
     refitted, shipped = fit(list(written_examples()), sentences), Weights.load(SHIPPED_MODELS)
+    assert refitted.language.common == shipped.language.common
     assert np.corrcoef(refitted.slopes, shipped.slopes)[0, 1] > 0.99  # int8 arithmetic differs a little by processor
 
 
