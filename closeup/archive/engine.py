@@ -17,8 +17,6 @@ from closeup.archive.weights import Stages, Weights
 from closeup.sentences import Vectors
 
 CANDIDATES = 20  # from each stage at least; twice as many find no more on SemEval's training splits
-# How sharply the candidates nearest to the query outvote the others on what it is about.
-NEIGHBOUR_FOCUS = 5.0
 # An entry is worth showing if its meaning is this near, or if it shares this much of the query's words or of its own
 # title's. Set on the project's examples.
 NEAR_MEANING, SHARED_WORDS = 0.4, 0.6
@@ -107,11 +105,9 @@ class Engine:
         if "translation" in self.stages:
             entries = [index[row] for row in rows]
             found["translation"] = translation.likelihoods(query.words, entries, self._table, index)
-        if query.vector is not None and rows:
+        if query.vector is not None:
             points = index.cloud.centred(index.cloud.at(rows))
             found["meaning"] = (points @ index.cloud.centred(query.vector)).astype(float)
-            votes = np.exp(NEIGHBOUR_FOCUS * found["meaning"]) * (1 - np.eye(len(rows)))
-            found["neighbours"] = (votes * (points @ points.T)).sum(axis=1) / np.maximum(votes.sum(axis=1), 1e-9)
         return found
 
     def is_useful(self, query: Query, row: int) -> bool:

@@ -22,7 +22,7 @@ UNLEARNT: dict[Stage | None, dict[str, float]] = {
     "concepts": {"concepts": 1.0},
     "subqueries": {"subqueries": 0.5},
     "translation": {"translation": 1.0},
-    "embeddings": {"meaning": 4.0, "neighbours": 0.0},
+    "embeddings": {"meaning": 4.0},
 }
 
 

@@ -5,13 +5,15 @@ directions. A log likelihood is then, but for constants, the cosine to the class
 """
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from closeup.archive import concepts, vectors
 from closeup.archive.engine import Engine
+from closeup.archive.index import Index
 from closeup.archive.texts import Text
-from closeup.archive.vectors import unit
 from closeup.sentences import Vectors
 
 # What goes into a class's mean, counted in training labels: so a few real labels outweigh the pseudo-judgments.
@@ -20,17 +22,11 @@ NEED_WEIGHT, POOL_WEIGHT, FIELD_WEIGHT = 2.0, 1.0, 5.0
 
 class Plane:
     def __init__(self, engine: Engine, need: str, rows: Sequence[int]) -> None:
-        index, text = engine.index, Text.of(need)
-        counts = [concepts.counted(" ".join([index[row].whole, *index[row].answers[:1]])) for row in rows]
-        counts.append(concepts.counted(need))
-        columns = {term: at for at, term in enumerate(dict.fromkeys(term for one in counts for term in one))}
-        words = np.zeros((len(counts), len(columns)), np.float32)
-        for vector, one in zip(words, counts, strict=True):
-            vector[[columns[term] for term in one]] = list(one.values())
-        words *= np.array([index.rarity(term) for term in columns], np.float32)
-        meanings = np.vstack([index.cloud.at(rows), vectors.embed(engine.encoder, [text])])
-        directions = unit(np.hstack([unit(words), index.cloud.centred(meanings)]))
-        self._cosines = directions @ directions.T  # the need comes last
+        index = engine.index
+        texts = [" ".join([index[row].whole, *index[row].answers[:1]]) for row in rows]
+        meanings = np.vstack([index.cloud.at(rows), vectors.embed(engine.encoder, [Text.of(need)])])
+        centred = index.cloud.centred(meanings)
+        self._cosines = (_cosines_by_terms([*texts, need], index) + centred @ centred.T) / 2  # the need comes last
         self.rows = list(rows)
 
     def points(self, pooled: Mapping[int, float], training: Mapping[int, bool]) -> Vectors:
@@ -47,3 +43,27 @@ class Plane:
         length_without = np.sqrt(np.maximum(weights @ products - 2 * weights * products + weights * own, 1e-6))
         cosines: Vectors = ((products - own) / length_without)[:-1]
         return cosines
+
+
+def _cosines_by_terms(texts: Sequence[str], index: Index) -> Vectors:
+    counted = [_counted(text) for text in texts]
+    said = np.concatenate([hashes for hashes, _ in counted])
+    _, first, columns, holders = np.unique(said, return_index=True, return_inverse=True, return_counts=True)
+    rows = np.repeat(np.arange(len(texts)), [len(hashes) for hashes, _ in counted])
+    terms = [term for _, weights in counted for term in weights]
+    weights = np.array([weight for _, weights in counted for weight in weights.values()])
+    weights *= np.array([index.rarity(terms[at]) for at in first])[columns]
+    weights /= np.sqrt(np.bincount(rows, weights**2))[rows]
+    # Most terms are in one text alone, and so add to no product but its own.
+    shared = holders[columns] > 1
+    matrix = np.zeros((len(texts), np.count_nonzero(holders > 1)), np.float32)
+    matrix[rows[shared], (np.cumsum(holders > 1) - 1)[columns[shared]]] = weights[shared]
+    cosines: Vectors = matrix @ matrix.T
+    np.fill_diagonal(cosines, 1)
+    return cosines
+
+
+@lru_cache(maxsize=1000)  # a game meets the same few hundred items at every move
+def _counted(text: str) -> tuple[NDArray[np.int64], dict[str, float]]:
+    weights = concepts.counted(text)
+    return np.fromiter(map(hash, weights), np.int64), weights

@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { LabelGame } from "../labelling/LabelGame";
 import { address } from "../state/router";
 import { Button, Link } from "../ui/controls";
 import { submit, useLoad, useTitle } from "../ui/hooks";
@@ -13,6 +14,7 @@ const SECTIONS = [
   OVERVIEW,
   { id: "places", name: "Places", View: Places },
   { id: "posters", name: "Posters", View: Posters },
+  { id: "labels", name: "Label game", View: LabelGame },
 ];
 
 export const Console = () => (

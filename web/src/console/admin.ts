@@ -17,7 +17,7 @@ addEventListener("hashchange", () => {
   adminToken.value = takeFromFragment("token") ?? adminToken.value;
 });
 
-async function asAdmin<M extends Method, P extends PathFor<M>>(method: M, path: P, input?: Input<M, P>) {
+export async function asAdmin<M extends Method, P extends PathFor<M>>(method: M, path: P, input?: Input<M, P>) {
   try {
     return await request(method, path, input, adminToken.value);
   } catch (error) {

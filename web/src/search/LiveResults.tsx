@@ -1,6 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { api } from "../api/routes";
 import type { Question, SearchResult } from "../api/types";
+import { Past } from "../archive/Past";
 import { BLANK, edited, fill, renamed, type Target, withSuggestion } from "../logic/draft";
 import { Composer } from "../questions/Composer";
 import { Findings } from "../questions/Findings";
@@ -109,6 +110,7 @@ export function LiveResults({ query, result }: { query: string; result: SearchRe
       <div class="stack yours">
         <Offer />
         <YourQuestions except={[askedId ?? "", ...fresh.map(({ id }) => id)]} />
+        <Past query={query} placeId={placeId} question={there?.suggestion?.text} except={fresh.map(({ id }) => id)} />
       </div>
     </>
   );

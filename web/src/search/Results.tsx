@@ -1,4 +1,5 @@
 import { api } from "../api/routes";
+import { Past } from "../archive/Past";
 import { position } from "../state/location";
 import { Button, Caption } from "../ui/controls";
 import { useKept, useLoad, useTitle } from "../ui/hooks";
@@ -35,6 +36,7 @@ export function Results({ query }: { query: string }) {
         </div>
       )}
       <div class="stack web">
+        {result && !live && <Past query={query} />}
         <WebResults query={query} />
       </div>
       {!live && (
