@@ -1,6 +1,5 @@
 """Retakes the pictures in docs/images from a real demo server: `python -m tests.browser.screenshots`."""
 
-import re
 from base64 import b64encode
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,6 +14,8 @@ from tests.support.server import ADMIN_TOKEN, Installation
 IMAGES = Path(__file__).parents[2] / "docs/images"
 WINDOW = {"viewport": {"width": 1180, "height": 740}}
 SHARP = {"device_scale_factor": 1.5, "reduced_motion": "reduce"}
+# Added after the start, so that no simulated phone is there to settle its question before the picture is taken.
+NEW_PLACE = {"name": "Telok Ayer Green", "lat": 1.2813, "lon": 103.8481, "category": "park"}
 MAP_SETTLES_MS = 1500
 FRAMES = (
     "body { display: flex; gap: 24px; margin: 0 } img { width: 360px; border: 6px solid #283230; border-radius: 28px }"
@@ -29,8 +30,6 @@ def picture(page, name=None):
 
 def search_page(page):
     page.goto("/")
-    expect(page.locator(".examples a").first).to_be_visible()
-    picture(page, "home")
     search(page, EXAMPLE_QUERY)
     expect(page.locator(".map-pin").first).to_be_visible()
     picture(page, "search")
@@ -48,7 +47,7 @@ def phone_app(page, server, place):
     button(page, "Not now").click()
     question = {"text": f"How crowded is {place['name']} right now?", "place_id": place["id"]}
     Phone(server).call("POST", "/v1/questions", question).raise_for_status()
-    page.reload()
+
     expect(page.get_by_text("Someone is asking").first).to_be_visible()
     yield picture(page)
     page.emulate_media(color_scheme="dark")
@@ -66,7 +65,7 @@ def side_by_side(page, pictures):
 
 def console(page):
     page.goto(f"/console#token={ADMIN_TOKEN}")
-    page.get_by_label(re.compile("^Last")).select_option("7")
+    page.get_by_label("Last").select_option("7")
     expect(page.locator(".chart").first).to_be_visible()
     picture(page, "console")
 
@@ -77,7 +76,7 @@ def main():
         def window(kind, **options):
             return browser.new_page(base_url=server.url, **SHARP, **kind, **options)
 
-        place = server.http.get("/v1/places", params={"q": "Lau Pa Sat"}).json()["places"][0]
+        place = Phone(server, token=ADMIN_TOKEN).call("POST", "/v1/admin/places", NEW_PLACE).raise_for_status().json()
         search_page(window(WINDOW))
         phones = list(phone_app(window(PHONE, **standing_at(place)), server, place))
         side_by_side(window({"viewport": {"width": 1, "height": 1}}), phones)

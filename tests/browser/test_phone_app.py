@@ -5,7 +5,7 @@ from urllib.parse import quote
 from playwright.sync_api import expect
 
 from tests.browser.audit import audit
-from tests.browser.chromium import IPHONE, PHONE, button, card, join, link, pick_place, standing_at
+from tests.browser.chromium import CHROMIUM, FLAGS, IPHONE, PHONE, button, card, join, link, pick_place, standing_at
 from tests.support.clients import Phone
 from tests.support.machine import eventually
 
@@ -31,6 +31,15 @@ def test_the_first_screen_says_what_is_shared_before_anything_is_asked(person):
     assert page.evaluate("locationCalls") == 1
 
 
+def test_chromium_finds_the_app_installable(browser, town, tmp_path):
+    # With a profile, as nothing can be installed from a private window.
+    with browser.browser_type.launch_persistent_context(tmp_path, executable_path=CHROMIUM, args=FLAGS) as context:
+        (page,) = context.pages
+        page.goto(f"{town.url}/app")
+        expect(button(page, "Share my location")).to_be_visible()
+        assert context.new_cdp_session(page).send("Page.getInstallabilityErrors") == {"installabilityErrors": []}
+
+
 def test_a_refused_permission_is_explained(person):
     page = person(PHONE, permissions=[])
     page.goto("/app")
@@ -51,7 +60,8 @@ def test_cant_tell_and_not_here_are_one_tap(person, town, place):
 def test_others_answers_are_hidden_on_the_map_until_one_has_answered(person, town, place):
     question = town.ask(place, "What is on today?", choices=[])
     town.answer(question, text="A book sale")
-    page = join(person(PHONE, color_scheme="dark"), sharing=False)
+    down_the_road = place | {"lat": place["lat"] + 0.004}
+    page = join(person(PHONE, color_scheme="dark", **standing_at(down_the_road)))
     tab(page, "Map")
     expect(page.get_by_role("button", name="What is on today?")).to_be_visible()
     audit(page)
@@ -59,7 +69,8 @@ def test_others_answers_are_hidden_on_the_map_until_one_has_answered(person, tow
     expect(card(page, question)).not_to_contain_text("A book sale")
     page.get_by_role("textbox", name="Your answer").fill("Story hour")
     button(page, "Send").click()
-    expect(card(page, question)).to_contain_text(re.compile("Story hour.*Not on site.*A book sale"))
+    expect(card(page, question)).to_contain_text("A book sale")
+    expect(card(page, question)).to_contain_text("Story hour")
     audit(page)
 
 

@@ -99,7 +99,8 @@ def test_everything_is_exported_and_then_erased(page, town):
     assert json.loads(download.value.path().read_text()) == device.get("/v1/me/export")
 
     button(page, "Erase everything").click()
-    button(page, "Erase").click()
+    with page.expect_event("load"):
+        button(page, "Erase").click()
     expect(button(page, "Continue without it")).to_be_visible()
     assert device.call("GET", "/v1/me").status_code == 401
     assert page.evaluate(READ_TOKEN) is None

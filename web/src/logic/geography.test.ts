@@ -36,7 +36,7 @@ test("no pixel is under two labels, and the first is always shown", () => {
       width: whole(8),
       height: whole(3),
     }));
-    const shown = uncluttered(labels);
+    const shown = uncluttered(labels.map((label) => [label, { ...label, x: -label.x }]));
     const pixels = shown.flatMap(({ x, y, width, height }) =>
       Array.from({ length: width * height }, (_, n) => `${x + (n % width)},${y + Math.floor(n / width)}`),
     );

@@ -56,11 +56,13 @@ export interface Rectangle {
 const overlap = (a: Rectangle, b: Rectangle) =>
   a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
-/** Those labels, most important first, that cover neither an earlier one nor anything already `taken`. */
-export function uncluttered<T extends Rectangle>(labels: T[], taken: Rectangle[] = []): T[] {
+/** For each label, most important first, the first of its positions that covers nothing earlier or `taken`, if any. */
+export function uncluttered<T extends Rectangle>(labels: T[][], taken: Rectangle[] = []): T[] {
   const shown: T[] = [];
-  for (const label of labels) {
-    if (![...taken, ...shown].some((other) => overlap(label, other))) shown.push(label);
+  const isClear = (position: T) => ![taken, shown].some((others) => others.some((other) => overlap(position, other)));
+  for (const positions of labels) {
+    const clear = positions.find(isClear);
+    if (clear) shown.push(clear);
   }
   return shown;
 }

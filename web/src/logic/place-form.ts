@@ -31,5 +31,5 @@ export function fieldsOf({ position, extent, ...texts }: PlaceForm): Schemas["Pl
   const point = readPosition(position);
   if (!point)
     throw new Error("Drop a pin on the map, or give the position as latitude, longitude, such as 1.2803, 103.8447.");
-  return { ...texts, ...point, extent_m: extent ? Number(extent) : undefined };
+  return { ...texts, ...point, extent_m: Number(extent) };
 }

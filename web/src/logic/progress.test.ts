@@ -2,7 +2,18 @@ import { expect, test } from "vitest";
 import { confidencePercent, isStale, stageOf, tallyRows, withQuestion } from "./progress";
 import { minutesOn, NOON, question } from "./samples";
 
-const answers = [{ id: "a", choice: 0, text: null, created_at: minutesOn(0), on_site: true }];
+const answers = [
+  {
+    id: "a",
+    choice: 0,
+    text: null,
+    created_at: minutesOn(0),
+    on_site: true,
+    by_venue: false,
+    thanks: 0,
+    folded: false,
+  },
+];
 
 test.each([
   [{}, "asking"],
@@ -33,7 +44,9 @@ test("a late reply does not undo a newer version", () => {
 });
 
 test("the verdict leads the tally, even against more votes", () => {
-  const rows = tallyRows(question({ tally: [1, 3], verdict: { choice: 0, confidence: 0.6, as_of: minutesOn(0) } }));
+  const rows = tallyRows(
+    question({ tally: [1, 3], verdict: { choice: 0, confidence: 0.6, as_of: minutesOn(0), support: "split" } }),
+  );
   expect(rows.map(({ share, leads }) => [share, leads])).toEqual([
     [0.25, true],
     [0.75, false],

@@ -3,7 +3,7 @@ import L from "leaflet";
 import { api } from "../api/routes";
 import type { Box, Place } from "../api/types";
 import { familyOf, uncluttered } from "../logic/geography";
-import { labelBox, latLng, marker, outOfSight, span } from "./markers";
+import { labelBox, latLng, marker, outOfSight, SIDES, span } from "./markers";
 import type { Pins } from "./pins";
 
 // Enough to give a town its shape; only some of them find room for a name.
@@ -61,10 +61,15 @@ export class Backdrop {
     for (const place of places) this.patch(place, place.extent_m, this.grounds, `grounds ${familyOf(place.category)}`);
 
     const unpinned = places.filter(({ id }) => !this.pins.has(id));
-    const labels = unpinned.map((place) => ({ place, ...labelBox(map, place, place.name, "beside") }));
+    const labels = unpinned.map((place) =>
+      SIDES.map((side) => ({ place, side, ...labelBox(map, place, place.name, side) })),
+    );
     const named = uncluttered(labels, [...this.pins.covered, ...outOfSight(map)]);
-    for (const { place } of named) this.dot(place, [span("name", place.name)]);
-    const dots = labels.map((label) => ({ ...label, x: label.x + DOT_PX, width: DOT_PX }));
+    for (const { place, side } of named) this.dot(place, [span(`name ${side}`, place.name)]);
+    const dots = unpinned.map((place) => {
+      const { x, y } = map.latLngToContainerPoint(latLng(place));
+      return [{ place, x: x - DOT_PX / 2, y: y - DOT_PX / 2, width: DOT_PX, height: DOT_PX }];
+    });
     for (const { place } of uncluttered(dots, [...named, ...this.pins.covered])) this.dot(place, []);
   }
 

@@ -54,7 +54,12 @@ export class Pins {
       return { x: x - HEAD_PX / 2, y: y - RAISED_PX - HEAD_PX / 2, width: HEAD_PX, height: HEAD_PX };
     });
     const names = all.map(({ pin }) => ({ pin, ...labelBox(this.map, pin, pin.label, "under") }));
-    const named = new Set(uncluttered(names, heads).map(({ pin }) => pin));
+    const named = new Set(
+      uncluttered(
+        names.map((name) => [name]),
+        heads,
+      ).map(({ pin }) => pin),
+    );
     for (const { pin, marker } of all)
       marker.getElement()?.classList.toggle("nameless", !pin.picked && !named.has(pin));
     this.covered = [...heads, ...names.filter(({ pin }) => pin.picked || named.has(pin))];

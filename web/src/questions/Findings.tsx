@@ -42,12 +42,13 @@ export function Findings({ question }: { question: Question }) {
           </li>
         ))}
       </ul>
-      {status.value?.demo && <small>In this demo, simulated phones answer.</small>}
+
       {!all && answers.length > FIRST_SHOWN && (
         <Button class="text-button" action={() => setAll(true)}>
           Show {count(answers.length - FIRST_SHOWN, "more answer")}
         </Button>
       )}
+      {status.value?.demo && <small>In this demo, simulated phones answer.</small>}
     </div>
   );
 }
