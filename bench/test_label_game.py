@@ -48,7 +48,7 @@ def table(pytestconfig):
 
 
 def play(engine, case, budget):
-    """Takes the proposed aspects, leaves the line alone, and labels what the game deals. Yields each row judged."""
+    """Keeps the proposed aspects and the line's slope, and labels what the game deals. Yields each row judged."""
     need, labels = case.text.whole, {}
     asked = aspects.propose(engine, need)
     while len(labels) < budget and (dealt := rules.deal(engine, need, asked, labels, Line()).to_train):
@@ -168,6 +168,8 @@ def test_what_playing_does_for_the_ranker(table, capsys):
         for name, weights in {"as shipped": engine.weights, "fitted": fit(engine, lessons)}.items():
             ranker = Engine(engine.encoder, weights, engine.stages, engine.index)
             hits = ([row in case.relevant for row in aspects.found_by(ranker, case.text.whole, 100)] for case in others)
-            precision = fmean(average_precision(its, len(case.relevant)) for its, case in zip(hits, others, strict=True))
+            precision = fmean(
+                average_precision(its, len(case.relevant)) for its, case in zip(hits, others, strict=True)
+            )
             print(f"{name}: {100 * precision:.1f}")
     assert weights != engine.weights

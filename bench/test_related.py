@@ -51,7 +51,7 @@ def engines(index, encoder):
 
 
 def retrieve(engine, cases, depth):
-    """For each case, whether each result is relevant. A candidate labelled None is the query itself, and is left out."""
+    """For each case, whether each result is relevant. A candidate labelled None is the query, and is left out."""
     for case in (case for case in cases if case.relevant):
         itself = {row for row, label in zip(case.rows, case.labels, strict=True) if label is None}
         rows = [row for row in engine.rank(engine.read(case.text), depth) if row not in itself][:depth]

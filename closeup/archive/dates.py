@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 
-from closeup.domain import Invalid
+from closeup.domain import DAY, Invalid
 
 YEARS = range(1970, 2200)
+SPREADSHEET_EPOCH = 25_569  # the number that a spreadsheet has for 1970-01-01
 _CLEAR = ("%Y/%m/%d", "%Y/%m/%d %H:%M", "%Y/%m/%d %H:%M:%S", "%d/%b/%Y", "%d/%B/%Y", "%b/%d/%Y", "%B/%d/%Y", "%d/%b/%y")
 _CLOCKS = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
 _DAY_FIRST = tuple(f"%d/%m/{year}{clock}" for year in ("%Y", "%y") for clock in _CLOCKS)
@@ -35,6 +36,8 @@ def read_dates(cells: Sequence[tuple[int, str]], pattern: str | None) -> list[fl
 def _read(text: str, patterns: Sequence[str], *, as_typed: bool) -> float | None:
     if not as_typed and re.fullmatch(r"[0-9]{9,10}(\.[0-9]+)?|[0-9]{13}", text):
         return float(text) / (1000 if text.isdigit() and len(text) == 13 else 1)
+    if not as_typed and re.fullmatch(r"[3-6][0-9]{4}(\.[0-9]+)?", text):
+        return (float(text) - SPREADSHEET_EPOCH) * DAY
     for pattern in (*patterns, None) if as_typed else (None, *patterns):
         with suppress(ValueError, re.error):
             spelt = text if as_typed else _DATE.sub(r"\1/\2/\3", text, count=1)

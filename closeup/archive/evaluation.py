@@ -122,7 +122,7 @@ def mean_average_precision(posed: Sequence[Posed], predictions: Sequence[Scores]
     precisions = []
     for case, scores in zip(posed, predictions, strict=True):
         # Ties count against us, or the order of the file would be scored.
-        order = np.lexsort(([bool(label) for label in case.labels], -scores))
+        order = np.lexsort((np.array(case.labels, bool), -scores))
         if labels := [case.labels[at] for at in order if case.labels[at] is not None]:
             precisions.append(average_precision(labels, labels.count(True)))
     return 100 * fmean(precisions) if precisions else None

@@ -118,7 +118,7 @@ class Index:
         """BM25 for these rows, scaled so that an average question that holds each term once gets 1."""
         found = self._search(_within(Query.term_set_query(SCHEMA, "row", rows), _any_of(query, field)), len(rows))
         full = self._rarest * sum(weight * self.rarity(term) for term, weight in query.items())
-        return np.array([found.get(row, 0.0) for row in rows]) / (full or 1)
+        return np.array([found.get(row, 0.0) / (full or 1) for row in rows])
 
     @property
     def _rarest(self) -> float:

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Concatenate
 
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from closeup.archive import vectors
 from closeup.archive.engine import Engine
@@ -16,7 +16,7 @@ from closeup.archive.worker import Worker
 from closeup.domain import Unavailable
 from closeup.settings import Settings, model_folder
 from closeup.store import archive
-from closeup.store.database import Database, P, T
+from closeup.store.database import AnyRow, Database, P, T
 from closeup.understanding.templates import without_place
 
 READ_AT_ONCE = 200  # entries: two milliseconds of the server's own time
@@ -125,7 +125,7 @@ class Mirror:
         return set(packed)
 
 
-def entries_of(connection: Connection, rows: Sequence[Row[Any]]) -> list[Entry]:
+def entries_of(connection: Connection, rows: Sequence[AnyRow]) -> list[Entry]:
     written = archive.written_answers(connection, [row.question for row in rows if row.question])
     return [entry_of(row, written.get(row.question) or row.answers) for row in rows]
 

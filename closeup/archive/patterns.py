@@ -58,8 +58,8 @@ class Topic(NamedTuple):
 def topics_at(connection: Connection, place_id: str, asked: str, now: float) -> list[Topic]:
     """Those reported often enough to be worth a look: the one with the gist `asked` first, then the busiest."""
     reports = defaultdict(list)
-    for topic, *report in archive.reports(connection, place_id, now - usual.REMEMBERED_S, MOST_REPORTS):
-        reports[topic].append(Report(*report))
+    for topic, at, choice, lots in archive.reports(connection, place_id, now - usual.REMEMBERED_S, MOST_REPORTS):
+        reports[topic].append(Report(at, choice, lots))
     enough = [topic for topic, its in reports.items() if len(its) >= usual.FEWEST_DATES]
     entries = sorted(
         archive.by_id(connection, enough).values() if enough else (),

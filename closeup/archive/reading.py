@@ -36,7 +36,8 @@ LONGEST = {"question": 2000, "body": 50_000, "answer": 50_000, "id": 200, "url":
 LONGEST_OTHER = 300
 SPREADSHEETS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
-_MARKUP = re.compile(r"</(?:p|a|b|i|em|strong|li|div|span|code)>|<br ?/?>", re.IGNORECASE)
+# A forum's export wraps each post in a block. Any other text that has tags in it is about them, and keeps them.
+_MARKUP = re.compile(r"<(?:p|div|ul|ol)\b.*</(?:p|div|ul|ol|pre|blockquote)>", re.IGNORECASE | re.DOTALL)
 _BREAK = re.compile(r"<(?:br|/p|/li|/div|/h\d)\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-z][^<>]*>", re.IGNORECASE)
 
@@ -95,7 +96,7 @@ def _gather(records: Iterator[Record], layout: Layout) -> Contents:
         unread |= dict.fromkeys(name for name in record if name and name not in columns.values())
         said = {role: _texts(record[name], role, line) for role, name in columns.items()}
         cells = {role: "\n".join(said.get(role, ())) for role in ROLES}
-        title, id = one_line(cells["question"]), one_line(cells["id"])
+        title, id = one_line(cells["question"]), re.sub(r"^([0-9]+)\.0$", r"\1", one_line(cells["id"]))
         if not title and id not in threads:
             blank.append(line)
             continue
@@ -145,7 +146,7 @@ def _texts(value: object, role: str, line: int) -> list[str]:
         text = "" if said is None else str(said).strip()
         if len(text) > (longest := LONGEST.get(role, LONGEST_OTHER)):
             raise Invalid(f"the {role} on line {line} is over the limit of {longest:,} characters; shorten it.")
-        if _MARKUP.search(text):
+        if _MARKUP.fullmatch(text):
             text = html.unescape(_TAG.sub("", _BREAK.sub("\n", text)))
         # "None" can be a real answer, but not a real date or link.
         if (text := tidy(text)) and (role in ("question", "answer") or text not in NOTHING):
@@ -159,7 +160,7 @@ def _records(path: Path, layout: Layout) -> Iterator[Record]:
         file.seek(0)
         if re.match(r"\s*\[\s*[{\]]", "".join(top[:2])):
             yield from enumerate(_decode(file.read(), list[dict[str, Any]], "it"), 1)
-        elif top and top[0].lstrip().startswith("{"):
+        elif any(re.match(r'\s*\{\s*"', line) for line in top[:2]):
             filled = ((number, line) for number, line in enumerate(file, 1) if line.strip())
             yield from ((number, _decode(line, dict[str, Any], f"line {number}")) for number, line in filled)
         elif top:

@@ -1,16 +1,17 @@
 """An entry as everyone may see it. It is read from the database each time, so what is erased or hidden never shows."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated
 
 from msgspec import Meta, Struct
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from closeup.archive.engine import Hit
 from closeup.archive.filing import visible
 from closeup.domain import Question
 from closeup.questions.public import Time, moment, public
 from closeup.store import archive
+from closeup.store.database import AnyRow
 
 ANSWERS_SHOWN = 3
 
@@ -40,14 +41,14 @@ def shown(connection: Connection, hits: Sequence[Hit], places: Sequence[str] = (
     return [related for related in found if related]
 
 
-def _related(row: Row[Any], asked: dict[str, Question], hit: Hit, places: Sequence[str]) -> Related | None:
+def _related(row: AnyRow, asked: dict[str, Question], hit: Hit, places: Sequence[str]) -> Related | None:
     verdict, answers, as_of = None, row.answers, None if row.at is None else moment(row.at)
     if row.question:
         question = asked.get(row.question)
         if question is None or not (closed := public(question)).answers:
             return None
         verdict = closed.choices[closed.verdict.choice] if closed.verdict else None
-        answers = [answer.text for answer in closed.answers if answer.text]
+        answers = [answer.text for answer in closed.answers if answer.text and not answer.folded]
         as_of = max(answer.created_at for answer in closed.answers)
     return Related(
         id=row.question or row.id,

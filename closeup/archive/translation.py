@@ -84,7 +84,8 @@ def likelihoods(query: Weighted, entries: Sequence[Entry], table: Table, index: 
             total += weight * math.log1p((1 - BACKGROUND) * chance / (BACKGROUND * usual[term]))
         return total
 
-    return np.array([likelihood(entry) for entry in entries]) / (TYPICAL_BEST * (sum(query.values()) or 1))
+    scale = TYPICAL_BEST * (sum(query.values()) or 1)
+    return np.array([likelihood(entry) / scale for entry in entries])
 
 
 def _language(text: str) -> dict[str, float]:

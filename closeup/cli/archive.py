@@ -21,7 +21,7 @@ def progress(starts: Sequence[int]) -> Iterable[int]:
     """A bar for batches of embedding, on a terminal, once the work has taken a second."""
     from tqdm import tqdm
 
-    return tqdm(starts, "Embedding", unit="batch", delay=1, leave=False, disable=None)
+    yield from tqdm(starts, "Embedding", unit="batch", delay=1, leave=False, disable=None)
 
 
 @click.group()

@@ -2,18 +2,19 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from statistics import fmean
 from typing import Literal
 
 from msgspec import Struct
 
-from closeup.archive import concepts
 from closeup.archive.engine import Engine
 from closeup.archive.terms import phrases, terms
-from closeup.archive.texts import LONGEST_TITLE, Text
+from closeup.archive.texts import Text
 
 READ = 10  # of the need's own results, for phrases to add
 EACH_KIND = 2
-BROADER_CONCEPTS = 2, 4  # how many key concepts each broader form keeps
+BROADER_PHRASES = 2, 4  # how many of the need's phrases each broader form keeps
+LONGEST = 1000  # characters of a need or an aspect
 POOL_DEPTH = 10
 # A result's vote falls with its rank as 1 / (this + rank), so two aspects' tenth outvotes one's first.
 RANK_OFFSET = 5
@@ -31,24 +32,28 @@ def found_by(engine: Engine, text: str, depth: int) -> list[int]:
 
 
 def propose(engine: Engine, need: str) -> list[Aspect]:
-    """The need itself; its key concepts alone; those with a phrase that its results share; and results' own titles."""
-    index, text, words = engine.index, Text.of(need), concepts.counted(need)
-    ranked = concepts.key_concepts(text, words, index, list(engine.weights.concepts.values()))
+    """The need; those of its phrases that its results share most; it with another that they share; and their titles."""
+    index, own = engine.index, {phrase.terms: phrase for phrase in phrases(need)}
+    results = [index[row] for row in found_by(engine, need, READ)]
+    holders = Counter(term for entry in results for term in set(terms(entry.whole)))
+
+    def support(key: tuple[str, ...]) -> float:
+        return fmean(holders[term] * index.rarity(term) for term in key)
 
     def core(count: int) -> str:
-        kept = sorted((phrase for phrase, _ in ranked[:count]), key=lambda phrase: phrase.start)
-        return " ".join(dict.fromkeys(word for phrase in kept for word in phrase.text.split()))
+        kept = sorted(own, key=support, reverse=True)[: min(count, len(own) - 1)]
+        return " ".join(dict.fromkeys(word for key in own if key in kept for word in own[key].text.split()))
 
-    results = [index[row] for row in found_by(engine, need, READ)]
+    asked = set(terms(need))
     said = [{phrase.terms: phrase.text.lower() for phrase in phrases(entry.whole)} for entry in results]
     wordings = {key: wording for one in reversed(said) for key, wording in one.items()}
-    shared = Counter(key for one in said for key in one if not words.keys() >= set(key))
+    shared = Counter(key for one in said for key in one if not asked.issuperset(key))
     telling = sorted(shared, key=lambda key: -(shared[key] - 1) * sum(map(index.rarity, key)))
     proposed = [
         Aspect(need, "need"),
-        *(Aspect(core(min(count, len(ranked) - 1)), "broader") for count in BROADER_CONCEPTS),
-        *(Aspect(f"{core(3)} {wordings[key]}", "narrower") for key in telling[:EACH_KIND] if shared[key] > 1),
-        *(Aspect(entry.title[:LONGEST_TITLE], "reworded") for entry in results[:EACH_KIND]),
+        *(Aspect(core(count), "broader") for count in BROADER_PHRASES),
+        *(Aspect(f"{need} {wordings[key]}"[-LONGEST:], "narrower") for key in telling[:EACH_KIND] if shared[key] > 1),
+        *(Aspect(entry.title[:LONGEST], "reworded") for entry in results[:EACH_KIND]),
     ]
     distinct: dict[frozenset[str], Aspect] = {}
     for aspect in proposed:

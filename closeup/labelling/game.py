@@ -1,24 +1,24 @@
 """The games that an operator has going: each move is stored, and answered with the whole round."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Struct
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from closeup.archive.engine import Hit
 from closeup.archive.mirror import Mirror
 from closeup.archive.shown import Related, shown
 from closeup.archive.terms import terms
 from closeup.domain import Conflict, Invalid, NotFound, new_id, one_line
-from closeup.labelling import aspects, rules
-from closeup.labelling.aspects import Aspect
+from closeup.labelling import rules
+from closeup.labelling.aspects import LONGEST, Aspect
 from closeup.labelling.rules import Label, Line, Round, Use
 from closeup.store import labels
-from closeup.store.database import Database
+from closeup.store.database import AnyRow, Database
 
-NeedText = Annotated[str, Meta(max_length=1000)]
+NeedText = Annotated[str, Meta(max_length=LONGEST)]
 ItemId = Annotated[str, Meta(pattern=r"^[^\x00-\x1f]+$", max_length=500)]
 Budget = Annotated[int, Meta(ge=1, le=200, description="How many labels may be given, of both uses together.")]
 
@@ -70,9 +70,15 @@ class Game:
         await self._mirror.catch_up()
         if await self._mirror.is_empty():
             raise Conflict("The archive is empty, so there is nothing to label; fill it with `closeup archive import`.")
-        proposed = msgspec.to_builtins(await self._mirror.call(aspects.propose, text))
-        need = {"id": id, "text": text, "aspects": proposed, "budget": new.budget, "created_at": now}
-        await self._database.write(labels.save_need, **need, **msgspec.structs.asdict(Line()))
+        proposed, line = await self._mirror.call(rules.open_game, text)
+        need = {
+            "id": id,
+            "text": text,
+            "aspects": msgspec.to_builtins(proposed),
+            "budget": new.budget,
+            "created_at": now,
+        }
+        await self._database.write(labels.save_need, need | msgspec.structs.asdict(line))
         return await self.get(id)
 
     async def get(self, id: str) -> Need:
@@ -108,7 +114,7 @@ def _worded(text: str) -> str:
     return line
 
 
-def _state(connection: Connection, id: str) -> tuple[Row[Any], Sequence[Row[Any]]]:
+def _state(connection: Connection, id: str) -> tuple[AnyRow, Sequence[AnyRow]]:
     return labels.need(connection, id), labels.given(connection, id)
 
 
@@ -128,7 +134,7 @@ def _change(connection: Connection, id: str, changes: NeedChanges) -> None:
         need["aspects"] = [{"text": text, "kind": kinds.get(text, "yours")} for text in texts]
     if changes.budget:
         need["budget"] = max(changes.budget, len(labels.given(connection, id)))
-    labels.save_need(connection, **need)
+    labels.save_need(connection, need)
 
 
 def _judge(connection: Connection, id: str, judgment: Judgment) -> None:

@@ -41,8 +41,7 @@ class Plane:
         products = self._cosines @ weights
         own = weights * self._cosines.diagonal()
         length_without = np.sqrt(np.maximum(weights @ products - 2 * weights * products + weights * own, 1e-6))
-        cosines: Vectors = ((products - own) / length_without)[:-1]
-        return cosines
+        return np.asarray((products - own) / length_without, np.float32)[:-1]
 
 
 def _cosines_by_terms(texts: Sequence[str], index: Index) -> Vectors:

@@ -15,7 +15,6 @@ from sqlalchemy import (
     Index,
     Integer,
     LargeBinary,
-    Row,
     Table,
     Text,
     bindparam,
@@ -26,7 +25,7 @@ from sqlalchemy import (
     update,
 )
 
-from closeup.store.database import upsert
+from closeup.store.database import AnyRow, upsert
 from closeup.store.schema import metadata
 from closeup.store.tables import answers, question_link, questions
 
@@ -93,7 +92,7 @@ def remove_entries(connection: Connection, ids: Sequence[str]) -> None:
     connection.execute(delete(entries).where(entries.c.id.in_(ids)))
 
 
-def by_id(connection: Connection, ids: Sequence[str]) -> dict[str, Row[Any]]:
+def by_id(connection: Connection, ids: Sequence[str]) -> dict[str, AnyRow]:
     return {row.id: row for row in connection.execute(_SHOWN, {"ids": ids})}
 
 
@@ -128,14 +127,16 @@ def keys_on(connection: Connection, shelf: int) -> set[int]:
     return set(connection.scalars(select(entries.c.key).where(on_it)).all())
 
 
-def by_key(connection: Connection, keys: Sequence[int]) -> Sequence[Row[Any]]:
+def by_key(connection: Connection, keys: Sequence[int]) -> Sequence[AnyRow]:
     return connection.execute(select(entries).where(entries.c.key.in_(keys))).all()
 
 
 def written_answers(connection: Connection, ids: Sequence[str]) -> dict[str, list[str]]:
     """To these questions, the newest first."""
     found = defaultdict(list)
-    written = select(answers.c.question, answers.c.text).where(answers.c.question.in_(ids), answers.c.text.is_not(None))
+    written = select(answers.c.question, answers.c.text).where(
+        answers.c.question.in_(ids), answers.c.text.is_not(None), ~answers.c.hidden
+    )
     for question, text in connection.execute(written.order_by(answers.c.created_at.desc())) if ids else ():
         found[question].append(text)
     return found
@@ -157,14 +158,14 @@ def vacant_topics(connection: Connection) -> list[str]:
     return list(connection.scalars(select(filings.c.topic).distinct().where(*vacant)))
 
 
-def filing_of(connection: Connection, question: str) -> Row[Any] | None:
+def filing_of(connection: Connection, question: str) -> AnyRow | None:
     return connection.execute(select(filings).where(filings.c.question == question)).first()
 
 
 def version_of(connection: Connection, question: str) -> int | None:
     """Of a closed question, which cannot be erased until this transaction ends."""
     closed = select(questions.c.version).where(questions.c.id == question, questions.c.closed)
-    return connection.scalar(closed.with_for_update(key_share=True))
+    return next(iter(connection.scalars(closed.with_for_update(key_share=True)).all()), None)
 
 
 def file(connection: Connection, question: str, version: int, **facts: object) -> None:
@@ -172,7 +173,7 @@ def file(connection: Connection, question: str, version: int, **facts: object) -
     connection.execute(upsert(connection, filings).on_conflict_do_update(index_elements=["question"], set_=row), row)
 
 
-def latest_of(connection: Connection, topic: str) -> Row[Any] | None:
+def latest_of(connection: Connection, topic: str) -> AnyRow | None:
     columns = filings.c.question, filings.c.at, questions.c.text, questions.c.place_id, questions.c.place_name
     on_it = select(*columns).select_from(filings.join(questions)).where(filings.c.topic == topic)
     return connection.execute(on_it.order_by(filings.c.at.desc()).limit(1)).first()

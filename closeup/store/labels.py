@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import JSON, Boolean, Column, Connection, Double, ForeignKey, Integer, Row, Table, Text, func, select
+from sqlalchemy import JSON, Boolean, Column, Connection, Double, ForeignKey, Integer, Table, Text, func, select
 
 from closeup.domain import NotFound
 from closeup.store.archive import entries
-from closeup.store.database import upsert
+from closeup.store.database import AnyRow, upsert
 from closeup.store.schema import metadata
 
 needs = Table(
@@ -32,18 +32,18 @@ labels = Table(
 )
 
 
-def save_need(connection: Connection, **need: object) -> None:
+def save_need(connection: Connection, need: dict[str, Any]) -> None:
     connection.execute(upsert(connection, needs).on_conflict_do_update(index_elements=["id"], set_=need), need)
 
 
-def need(connection: Connection, id: str, *, lock: bool = False) -> Row[Any]:
+def need(connection: Connection, id: str, *, lock: bool = False) -> AnyRow:
     one = select(needs).where(needs.c.id == id)
     if (row := connection.execute(one.with_for_update() if lock else one).first()) is None:
         raise NotFound("There is no need with this id; GET /v1/admin/needs lists them.")
     return row
 
 
-def all_needs(connection: Connection) -> Sequence[Row[Any]]:
+def all_needs(connection: Connection) -> Sequence[AnyRow]:
     """The newest first, each with the number of its labels and of the relevant ones."""
     counts = func.count(labels.c.entry).label("labels"), func.count().filter(labels.c.relevant).label("relevant")
     each = select(needs.c.id, needs.c.text, *counts).outerjoin(labels).group_by(needs.c.id)
@@ -54,7 +54,7 @@ def remove_need(connection: Connection, id: str) -> None:
     connection.execute(needs.delete().where(needs.c.id == need(connection, id).id))
 
 
-def given(connection: Connection, need: str) -> Sequence[Row[Any]]:
+def given(connection: Connection, need: str) -> Sequence[AnyRow]:
     """A need's labels, each with its entry's present key."""
     its = select(labels, entries.c.key).join(entries).where(labels.c.need == need)
     return connection.execute(its.order_by(labels.c.entry)).all()

@@ -10,6 +10,8 @@ from closeup.archive.weights import Weights, stages_named
 from closeup.sentences import Sentences
 from closeup.settings import SHIPPED_MODELS, Settings
 
+DEFAULT_STAGES = Settings().archive_stages
+
 
 class Encoder:
     """The shipped encoder, which embeds no text twice."""
@@ -31,7 +33,7 @@ def encoder():
 def engine_of(encoder):
     """An engine over texts, each of which is its own id, or over entries."""
 
-    def engine_of(*items, stages=Settings().archive_stages):
+    def engine_of(*items, stages=DEFAULT_STAGES):
         entries = [item if isinstance(item, Entry) else Entry(item, id=item, key=key) for key, item in enumerate(items)]
         engine = Engine(encoder, Weights.read(SHIPPED_MODELS), stages_named(stages), index_of(entries, encoder))
         engine.commit()

@@ -39,7 +39,7 @@ def test_a_label_shrinks_the_bars_and_only_a_training_label_moves_its_likes(engi
 
 def test_the_score_rewards_finds_and_a_line_that_parts_the_validation_points():
     items = [Item("a", 0.8, 0.1, True, True, "validation"), Item("b", 0.2, 0.4, True, False, "validation")]
-    assert rules.score(items, Line()) == rules.Score(found=1, validated=2, right=2, points=60)
+    assert rules.score(items, Line(1, 0)) == rules.Score(found=1, validated=2, right=2, points=60)
     assert rules.score(items, Line(1, 0.5)).points == 35
 
 

@@ -47,6 +47,7 @@ def gist(found):
         ),
         pytest.param(CLEAN.replace("2029-03-25", "25.3.2029").replace("2029-04-02", "2.4.2029"), id="day first"),
         pytest.param(CLEAN.replace("2029-03-25", "3/25/29").replace("2029-04-02", "4/2/29"), id="month first"),
+        pytest.param(CLEAN.replace("2029-03-25", "47202"), id="a spreadsheet's day number"),
         pytest.param(CLEAN.replace("Upstairs.", "<p>Upstairs.</p>"), id="a forum's HTML"),
         pytest.param("\n".join(map(json.dumps, OBJECTS)), id="JSON Lines"),
         pytest.param(json.dumps(OBJECTS, indent=1), id="a JSON array"),
@@ -85,6 +86,10 @@ def test_options_settle_what_a_file_does_not_say(contents):
 def test_a_row_for_each_answer_makes_one_thread(contents):
     found = contents("id,title,reply\n7,Open?,Yes\n7,,No\n8,Open?,Perhaps\n")
     assert [(one.id, one.answers) for one in found.questions] == [("7", ["Yes", "No"]), ("8", ["Perhaps"])]
+
+
+def test_a_text_about_tags_keeps_them(contents):
+    assert contents("question,answer\nBold?,Write <b>so</b>.\n").questions[0].answers == ["Write <b>so</b>."]
 
 
 def test_what_is_left_out_is_said(contents):

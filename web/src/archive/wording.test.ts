@@ -5,6 +5,7 @@ const NOW = Date.parse("2030-06-15T12:00:00Z");
 
 test.each([
   [null, "Undated"],
+  ["2031-01-01T00:00:00Z", "Undated"],
   ["2030-06-15T11:59:40Z", "A moment ago"],
   ["2030-06-12T11:00:00Z", "3 days ago"],
   ["2030-01-10T12:00:00Z", "5 months ago"],

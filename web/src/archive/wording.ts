@@ -7,7 +7,8 @@ const DAYS_A_MONTH = 30.44;
 export const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 
 export function whenAnswered(time: string | null, now: number): string {
-  if (!time) return "Undated";
+  // An imported date that is yet to come is a mistake, and must not read as fresh.
+  if (!time || Date.parse(time) > now + DAY_MS) return "Undated";
   const months = Math.floor((now - Date.parse(time)) / DAY_MS / DAYS_A_MONTH);
   if (months < 2) return age(time, now).replace("just now", "A moment ago");
   return `${months < 24 ? count(months, "month") : count(Math.floor(months / 12), "year")} ago`;

@@ -5,8 +5,8 @@ import { frameAround, heightAt, isCalledRelevant, type Line, pivot, through } fr
 type Item = Schemas["Item"];
 
 const [WIDTH, HEIGHT] = [600, 400];
-// The server takes slopes up to 10, which is 84°.
-const [FLATTEST_DEGREES, STEEPEST_DEGREES] = [5, 82];
+// An upright line has no slope to send.
+const [FLATTEST_DEGREES, STEEPEST_DEGREES] = [5, 88];
 
 interface PlaneProps {
   items: Item[];
