@@ -18,8 +18,9 @@ import { Offer, YourQuestions } from "./asides";
 // More would push the Ask button off a phone's screen.
 const ALTERNATIVES_SHOWN = 2;
 
-function firstTarget({ places, here }: SearchResult): Target | null {
-  if (places[0]) return { place: places[0] };
+function firstTarget({ live, places, here }: SearchResult): Target | null {
+  // What matches a generic query is often an accident of spelling, so it is listed but not picked.
+  if (live && places[0]) return { place: places[0] };
   return here && position.value ? { point: position.value } : null;
 }
 
@@ -69,7 +70,7 @@ export function LiveResults({ query, result }: { query: string; result: SearchRe
         {!target && result.here && (
           <Note icon="locate">Use the location button in the search box, or pick the place on the map.</Note>
         )}
-        {!target && !result.here && result.place_text && (
+        {!target && !result.here && !result.places.length && result.place_text && (
           <Note icon="pin">
             “<bdi>{result.place_text}</bdi>” is not a listed place. Drop a pin on the map to ask there.
           </Note>
