@@ -15,7 +15,7 @@ LEVELS = range(len(CELLS))
 
 def blocks_holding(lat: float, lon: float) -> str:
     x, y = (lon + 180) / 360, (lat + 90) / 360
-    return " ".join([_blocks_of_cell(cells, int(x * cells), int(y * cells)) for cells in CELLS])
+    return _blocks_from(0, int(x * CELLS[0]), int(y * CELLS[0]))
 
 
 def block_around(lat: float, lon: float, level: int) -> str:
@@ -30,8 +30,14 @@ def reach_m(lat: float, level: int) -> float:
 
 
 @lru_cache(maxsize=1 << 12)
-def _blocks_of_cell(cells: int, x: int, y: int) -> str:
-    return f"{_block(cells, x, y)} {_block(cells, x - 1, y)} {_block(cells, x, y - 1)} {_block(cells, x - 1, y - 1)}"
+def _blocks_from(level: int, x: int, y: int) -> str:
+    """The blocks that hold a cell, and those of the larger cells around it."""
+    cells = CELLS[level]
+    own = f"{_block(cells, x, y)} {_block(cells, x - 1, y)} {_block(cells, x, y - 1)} {_block(cells, x - 1, y - 1)}"
+    if level == LEVELS[-1]:
+        return own
+    growth = cells // CELLS[level + 1]
+    return f"{own} {_blocks_from(level + 1, x // growth, y // growth)}"
 
 
 def _block(cells: int, x: int, y: int) -> str:

@@ -23,6 +23,7 @@ RAREST = 5  # words by which partial matches are sought
 LOCAL_LEVEL = 1  # the block, 5 km wide, in which partial matches get a turn of their own
 CLOSE = 0.15  # a wording that costs less leaves nothing for a place that lacks some of the words to win
 DOUBTFUL = 0.3  # if the best place so far costs more, names that are merely spelt alike are tried too
+REMOTE = 0.7  # and past this, even the very name is so far away that a likeness nearby may be meant
 LONGEST_SPELT = 40  # letters
 # The cost of wording where the query is a place's kind, where it is its initials, and the other way round.
 OF_THE_KIND, BY_INITIALS, AS_INITIALS = 0.02, 0.2, 0.45
@@ -49,7 +50,7 @@ class Search:
         self._reading, self._near, self._limit = reading, near, limit
         self._found: dict[int, Candidate] = {}
         self._seen = set(layer.hidden)
-        self._best_wording = math.inf
+        self._best_wording = self._best_cost = math.inf
 
     def run(self) -> Iterable[Candidate]:
         reading = self._reading
@@ -59,11 +60,11 @@ class Search:
             self._whole(named)
         if self._best_wording > ranking.VERBATIM:
             self._whole(mentioned)
-        if self._best_wording > CLOSE:
+        if self._best_wording > CLOSE or self._best_cost > REMOTE:
             self._partial()
         elif len(reading.senses) > 1:
             self._related()
-        if self._best_wording > ranking.VERBATIM and all(each.cost > DOUBTFUL for each in self._found.values()):
+        if self._best_cost > (DOUBTFUL if self._best_wording > ranking.VERBATIM else REMOTE):
             self._alike()
         if reading.kind:
             self._admit(self._pick(marked(reading.kind.mark), self._limit, self._index.count), OF_THE_KIND)
@@ -150,7 +151,7 @@ class Search:
             away_m = distance_m(entry.lat, entry.lon, *self._near) if self._near else None
             cost = wording + ranking.remoteness(self._reading, entry, away_m, wording, located)
             self._found[row] = Candidate(entry, cost, wording, covered, located)
-            self._best_wording = min(self._best_wording, wording)
+            self._best_wording, self._best_cost = min(self._best_wording, wording), min(self._best_cost, cost)
 
 
 def _every(field: Callable[[str], Query], choices: Choices) -> Query:

@@ -14,8 +14,8 @@ from sqlalchemy import Connection
 
 from closeup.domain import MINUTE, Box, Conflict, Invalid, NotFound, Point
 from closeup.geo import distance_m
-from closeup.places.build import OTHER
 from closeup.places.candidates import Layer
+from closeup.places.drafts import OTHER
 from closeup.places.finder import find
 from closeup.places.index import Entry, Index, decode_place
 from closeup.places.kinds import kind_of

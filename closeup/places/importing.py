@@ -33,7 +33,7 @@ async def import_files(
     source: str | None = None,
     attribution: str | None = None,
     replace: bool = False,
-    progress: Progress | None = None,
+    progress: Progress = lambda _: None,
 ) -> list[Report]:
     """Add and update places. A file is a source under its own name, unless `source` names one for them all."""
     findings: dict[str, Iterable[Finding]] = {}
@@ -52,23 +52,32 @@ async def import_sources(
     *,
     attribution: str | None = None,
     replace: bool = False,
-    progress: Progress | None = None,
+    progress: Progress = lambda _: None,
 ) -> list[Report]:
     """With `replace`, what a source had before and has no longer is dropped. `progress` is told of each batch."""
     before = {source.name: source for source in await database.read(store.list_sources)}
     ids, after, reports = [secrets.randbits(63) for _ in findings], dict(before), []
+    shelf = Shelf(database, data_folder)
     try:
-        for source_id, (name, found) in zip(ids, findings.items(), strict=True):
-            revision, old = Revision(name), before.get(name)
-            if old:
-                async for batch in stored_records(database, old):
-                    revision.recall(batch)
-            count = await _write(database, source_id, revision.apply(found, replace=replace), progress)
-            reports.append(_checked(revision.report))
-            credit = " · ".join(revision.report.credits) or (old.attribution if old else "")
-            credit, now = credit if attribution is None else tidy(attribution), time.time()
-            after[name] = Source(source_id, name, credit, count, old.created_at if old else now, now)
-        await _switch(database, data_folder, list(before.values()), list(after.values()))
+        async with shelf.builder() as builder:
+            for source_id, (name, found) in zip(ids, findings.items(), strict=True):
+                revision, count, old = Revision(name), 0, before.get(name)
+                if old:
+                    async for batch in stored_records(database, old):
+                        revision.recall(batch)
+                records, created_at = revision.apply(found, replace=replace), old.created_at if old else time.time()
+                await database.write(store.begin_source, source_id, time.time())
+                while batch := await asyncio.to_thread(list, islice(records, BATCH)):
+                    await builder.add(batch, name, created_at)
+                    await database.write(store.add_records, source_id, count, batch, time.time())
+                    count += len(batch)
+                    progress(len(batch))
+                reports.append(_checked(revision.report))
+                credit = " · ".join(revision.report.credits) or (old.attribution if old else "")
+                credit = credit if attribution is None else tidy(attribution)
+                after[name] = Source(source_id, name, credit, count, created_at, time.time())
+            await shelf.complete(builder, list(after.values()), given=ids)
+        await _switch(database, shelf, list(before.values()), list(after.values()))
     finally:
         with suppress(Unavailable):  # what is left over is invisible, and a later import clears it away
             await database.write(store.abandon_sources, ids)
@@ -80,20 +89,12 @@ async def remove_source(database: Database, data_folder: Path, name: str) -> Sou
     before = await database.read(store.list_sources)
     if not (found := next((source for source in before if source.name == name), None)):
         raise NotFound(f"There is no source called {name!r}; `closeup places list` shows their names.")
-    await _switch(database, data_folder, before, [source for source in before if source is not found])
+    shelf, after = Shelf(database, data_folder), [source for source in before if source is not found]
+    async with shelf.builder() as builder:
+        await shelf.complete(builder, after)
+    await _switch(database, shelf, before, after)
     await _sweep(database)
     return found
-
-
-async def _write(database: Database, source_id: int, records: Iterable[store.Record], progress: Progress | None) -> int:
-    await database.write(store.begin_source, source_id, time.time())
-    count, rest = 0, iter(records)
-    while batch := await asyncio.to_thread(list, islice(rest, BATCH)):
-        await database.write(store.add_records, source_id, count, batch, time.time())
-        count += len(batch)
-        if progress:
-            progress(len(batch))
-    return count
 
 
 def _checked(report: Report) -> Report:
@@ -103,10 +104,8 @@ def _checked(report: Report) -> Report:
     return report
 
 
-async def _switch(database: Database, data_folder: Path, before: list[Source], after: list[Source]) -> None:
-    """The index is built first, so that a server which sees the change has only to open it."""
-    shelf = Shelf(database, data_folder)
-    await shelf.prepare(after)
+async def _switch(database: Database, shelf: Shelf, before: list[Source], after: list[Source]) -> None:
+    """Comes after the index is built, so that a server which sees the change has only to open it."""
     retired, published = [each for each in before if each not in after], [each for each in after if each not in before]
     await database.write(store.switch_sources, retired, published)
     await asyncio.to_thread(shelf.tidy, after)

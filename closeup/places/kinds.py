@@ -4,6 +4,7 @@ Sources word their categories freely (`amenity=fuel`, `gas_station`, `Retail > G
 matched by the phrases in it. Sizes are typical radii, read off maps; prominence runs from 0 to 1.
 """
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -110,6 +111,11 @@ def kind_in(found: list[str]) -> Kind:
         return UNKNOWN
     phrases = (" ".join(found[at : at + size]) for size in (2, 1) for at in range(len(found) - size, -1, -1))
     return next((BY_PHRASE[phrase] for phrase in phrases if phrase in BY_PHRASE), UNKNOWN)
+
+
+def kind_named(name: Sequence[str]) -> Kind:
+    """The kind that a name ends in, as "Ashby Library" does and "Library Road" does not."""
+    return BY_PHRASE.get(" ".join(name[-2:])) or BY_PHRASE.get("".join(name[-1:]), UNKNOWN)
 
 
 @lru_cache(maxsize=4096)

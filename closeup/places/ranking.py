@@ -18,7 +18,7 @@ UNEXPLAINED = 0.45  # the whole query, if nothing of the place answered it
 UNUSED = 0.2  # the whole name; cheaper, since people shorten names far more often than they lengthen them
 CONFLICT = 0.25  # each has a telling word that the other lacks: Miller School is not Banksville School
 SPELLING = 0.45  # nothing alike, letter by letter: this is what minds the order of words
-HEADLESS = 0.08  # the first word of the query, or of the name, unmatched: it is the one that says which place
+HEADLESS = 0.05  # the first word of the query, or of the name, unmatched: it is the one that says which place
 WRONG_FAMILY = 0.15  # a library was asked for, and this is a station
 CUT_SHORT = 0.7
 DRAWN_OUT = 0.75  # of the cost, where one merely goes on after the other has ended: the commonest way to differ
@@ -76,7 +76,11 @@ def mismatch(reading: Reading, entry: Entry) -> tuple[float, int, bool]:
                     located = located or (spaced not in entry.kind and gained > LOCATING_WEIGHT)
         unexplained, unused = 1 - gain / reading.weight, 1 - fill / name.weight
         alike = likeness(reading.letters, name.letters)
-        cost = name.cost + MISSPELT * (1 - alike) + WORDS_APART if alike >= NEARLY_THE_NAME else math.inf
+        cost = (
+            name.cost + MISSPELT * (1 - alike) + WORDS_APART
+            if alike >= NEARLY_THE_NAME and not any(map(str.isdigit, spare))
+            else math.inf
+        )
         if unexplained <= (MOST_UNEXPLAINED if spare or KIND_TERMS.issuperset(name.terms) else MOST_ADDED):
             worded = UNEXPLAINED * unexplained + UNUSED * unused + SPELLING * (1 - alike)
             if name.letters.startswith(reading.letters):

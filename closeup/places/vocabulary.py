@@ -31,12 +31,12 @@ class Vocabulary(msgspec.Struct):
     backwards: list[str]  # the same spellings, each reversed
 
     @classmethod
-    def of(cls, places: int, named: dict[str, int], described: dict[str, int], halves: dict[str, str]) -> "Vocabulary":
+    def of(cls, places: int, named: dict[str, int], described: dict[str, int]) -> "Vocabulary":
         known = named.keys() | described.keys()
         known |= {word for word, meant in SPELLINGS.items() if meant in known}
         spellings = sorted(filter(str.isalpha, known))
         uses = [named.get(SPELLINGS.get(word, word), 0) for word in spellings]
-        return cls(places, named, described, halves, spellings, uses, sorted(word[::-1] for word in spellings))
+        return cls(places, named, described, {}, spellings, uses, sorted(word[::-1] for word in spellings))
 
     def save(self, file: Path) -> None:
         """In slices, because decoding one holds the interpreter's lock, and a server is answering meanwhile."""

@@ -5,7 +5,7 @@ import pytest
 from sqlalchemy import func, select
 
 from closeup.domain import Box, Conflict, Invalid, NotFound, Point
-from closeup.places import Places, import_files, importing, shelf
+from closeup.places import Places, builder, import_files, importing
 from closeup.store import places as store
 
 WREN, PIER = ("Wren Cafe", 1.0, 2.0, "cafe", "4 Mill St"), ("Pier Nine", 1.01, 2.0)
@@ -112,7 +112,7 @@ async def test_a_source_brings_its_attribution_and_can_be_removed(database, sett
 
 @pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
 async def test_another_machines_import_is_indexed_while_the_old_places_serve(database, table, places, tmp_path):
-    rows = [(f"Stall {number}", 4 + number / 1000, 4) for number in range(shelf.BUILT_IN_PLACE + 1)]
+    rows = [(f"Stall {number}", 4 + number / 1000, 4) for number in range(builder.BUILT_IN_PLACE + 1)]
     await import_files(database, tmp_path / "other machine", [table(rows, "stalls.csv")])
     arriving = asyncio.create_task(refreshed(places, len(rows) + 2))
     while not arriving.done():

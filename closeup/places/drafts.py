@@ -1,0 +1,132 @@
+"""From records to drafts of the index's entries: text analysed, doubles merged, and every term counted."""
+
+import math
+from array import array
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+
+from closeup.places import atlas
+from closeup.places.kinds import kind_named, kind_of, label
+from closeup.places.merging import NAMED_AFTER, gather
+from closeup.places.vocabulary import Vocabulary
+from closeup.places.words import initials, telling, term, terms, without_qualifier, words
+from closeup.store.places import Record
+
+SHORTENED, OTHER = 0.05, 0.02  # the cost of matching a name without its qualifier, and a translation or brand
+MOST_NAMES = 24  # a capital's landmark has hundreds of translations
+MOST_TAGS = 12
+
+
+class Batch(msgspec.Struct, array_like=True):
+    source: str  # empty for the operator's edits
+    created_at: float  # of the source: the oldest lends its ids to merged places
+    records: list[Record]
+
+
+class Draft(msgspec.Struct, array_like=True, gc=False):
+    record: Record
+    ids: list[str]  # of all the records that went into it
+    words: list[str]
+    names: list[tuple[tuple[str, ...], float]]  # terms, and the cost of matching them
+    kind: str  # terms between spaces, as is `address`
+    address: str
+    family: str
+    marks: str
+    tags: list[str]
+
+
+_encode, decode_draft = msgspec.msgpack.encode, msgspec.msgpack.Decoder(Draft).decode
+
+
+class Drafts(NamedTuple):
+    """In order along the map's curve."""
+
+    packed: list[bytes]  # a quarter of the memory of the objects
+    lats: atlas.Floats
+    lons: atlas.Floats
+    prominences: atlas.Floats
+    in_chain: atlas.Floats  # 1 where other places bear the same name
+
+
+def draft_all(batches: Iterable[Batch]) -> tuple[Drafts, Vocabulary]:
+    keys, packed, figures, ages = [], [], array("d"), array("d")
+    named: Counter[str] = Counter()
+    described: Counter[str] = Counter()
+    for batch in batches:
+        for record in batch.records:
+            record.origin = batch.source and f"{batch.source}/{record.origin}"
+        drafts = [_draft(record, [record.id]) for record in batch.records]
+        named.update([word for draft in drafts for word in {word for name, _ in draft.names for word in name}])
+        described.update("".join([draft.kind + draft.address for draft in drafts]).split())
+        for draft in drafts:
+            keys.append("".join(draft.names[0][0]) if draft.words else draft.record.name)
+            packed.append(_encode(draft))
+            figures.extend(_figures(draft, in_chain=False))
+        ages.extend([batch.created_at] * len(drafts))
+    table, kept = np.array(figures).reshape(-1, 4), []
+    by_age = np.argsort(ages, kind="stable").tolist()
+    for _, namesakes in groupby(sorted(by_age, key=keys.__getitem__), keys.__getitem__):
+        rows = list(namesakes)
+        kept += rows if len(rows) == 1 else _merge(rows, packed, table)
+    order = np.array(kept, np.int64)
+    order = order[np.argsort(atlas.curve(table[order, 0], table[order, 1]), kind="stable")]
+    merged = Drafts([packed[row] for row in order.tolist()], *np.ascontiguousarray(table[order].T))
+    return merged, Vocabulary.of(len(kept), named, described)
+
+
+def _merge(rows: list[int], packed: list[bytes], table: atlas.Floats) -> list[int]:
+    """Rewrite the rows of one name as its places, and return the rows that now hold them."""
+    drafts = {id(draft.record): draft for draft in (decode_draft(packed[row]) for row in rows)}
+    places = gather([draft.record for draft in drafts.values()])
+    in_chain = sum(kind_of(record.category).family not in NAMED_AFTER for record, _ in places) > 1
+    if len(places) == len(rows):
+        table[rows, 3] = in_chain
+        return rows
+    for row, (record, ids) in zip(rows, places, strict=False):
+        draft = _draft(record, ids) if len(ids) > 1 else drafts[id(record)]
+        packed[row], table[row] = _encode(draft), _figures(draft, in_chain=in_chain)
+    return rows[: len(places)]
+
+
+def _draft(record: Record, ids: list[str]) -> Draft:
+    found, kind = words(record.name), kind_of(record.category)
+    kept = telling(found)
+    address = telling(words(f"{record.building} {record.address}")) if record.address or record.building else []
+    names = {(own := tuple(map(term, kept))): 0.0}
+    if (short := without_qualifier(record.name)) != record.name:
+        names.setdefault(tuple(terms(short)), SHORTENED)
+    for other in record.other_names.splitlines()[:MOST_NAMES]:
+        names.setdefault(tuple(terms(other)), OTHER)
+    names.pop((), None)
+    return Draft(
+        record,
+        ids,
+        found,
+        list(names.items()),
+        _kind_terms(record.category),
+        f" {' '.join(map(term, address))} ",
+        kind.family or kind_named(own).family,
+        f"{kind.mark} {' '.join(initials(found))}",
+        [word for word in dict.fromkeys(kept + address) if len(word) > 2 and word.isalpha()][:MOST_TAGS],
+    )
+
+
+@lru_cache(maxsize=4096)
+def _kind_terms(category: str) -> str:
+    """The category's own terms, and the single words that mean the same."""
+    synonyms = (phrase for phrase in kind_of(category).phrases if " " not in phrase)
+    return f" {' '.join(dict.fromkeys([*terms(label(category)), *synonyms]))} "
+
+
+def _figures(draft: Draft, *, in_chain: bool) -> tuple[float, float, float, float]:
+    """Prominence runs from 0 to 1: mostly the kind, then signs of fame, size, and how many maps bother to list it."""
+    record = draft.record
+    size, listed = min(math.log10(1 + record.extent_m / 30), 1), 1 - 1 / len(draft.ids)
+    prominence = 0.55 * kind_of(record.category).prominence + 0.2 * record.fame + 0.1 * size + 0.15 * listed
+    return record.lat, record.lon, prominence, in_chain
