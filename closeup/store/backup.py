@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, Select, Table, create_engine, delete, func, insert, null, select
+from sqlalchemy import URL, Connection, Table, create_engine, delete, func, insert, select
 from sqlalchemy.exc import DatabaseError
 
 from closeup.domain import Conflict, Invalid
@@ -17,10 +17,10 @@ from closeup.store.database import open_database
 
 BACKUP_MARK = 0x436C5570  # SQLite's application_id, which tells a backup from a live database
 ROWS_AT_ONCE = 5000
-# Of use for minutes or a day, and each says where someone was or what they did.
-PASSING = frozenset({"check_ins", "events", "outbox", "replies", "spots"})
-MADE_AT_START = frozenset({"push_keys"})  # rows here do not show that an installation is in use
-ASKED_OR_ANSWERED = frozenset({"questions", "answers"})
+# These say where someone was, or who asked, answered or reported what, and would be deleted within a day anyway.
+LEFT_OUT = {"check_ins", "events", "floods", "followers", "invitations", "outbox", "replies", "reports", "spots"}
+BLANKED = {"answers": {"device", "lesson"}, "cases": {"device"}, "notes": {"device"}}
+MADE_AT_START = {"push_keys"}  # rows here do not show that an installation is in use
 
 
 async def back_up(settings: Settings, file: Path) -> int:
@@ -67,7 +67,8 @@ async def restore(settings: Settings, file: Path, *, replace: bool) -> int:
 def _copy(source: Connection, target: Connection) -> int:
     count = 0
     for table in migrate.all_tables().sorted_tables:
-        if (kept := _kept_of(table)) is not None:
+        if table.name not in LEFT_OUT:
+            kept = select(*(column for column in table.c if column.name not in BLANKED.get(table.name, ())))
             for rows in source.execute(kept.execution_options(yield_per=ROWS_AT_ONCE)).mappings().partitions():
                 target.execute(insert(table), [dict(row) for row in rows])
                 count += len(rows)
@@ -75,18 +76,6 @@ def _copy(source: Connection, target: Connection) -> int:
             sequence = func.pg_get_serial_sequence(table.name, serial.name)
             target.execute(select(func.setval(sequence, func.max(serial))))
     return count
-
-
-def _kept_of(table: Table) -> Select[*tuple[object, ...]] | None:
-    """A table's rows without any link between a device and a question. None where a row is nothing but that."""
-    if table.name in PASSING:
-        return None
-    if not any(key.column.table.name in ASKED_OR_ANSWERED for key in table.foreign_keys):
-        return select(table)
-    links = {key.parent.name for key in table.foreign_keys if key.column.table.name == "devices"}
-    if not all(table.c[name].nullable for name in links):
-        return None
-    return select(*(null().label(column.name) if column.name in links else column for column in table.c))
 
 
 def _has_rows(connection: Connection, table: Table) -> bool:

@@ -8,8 +8,8 @@ from closeup.devices.preferences import Preferences
 from closeup.domain import Conflict, Invalid
 from closeup.services import open_services
 from closeup.settings import Settings
-from closeup.store import sole_server
-from closeup.store.backup import back_up, restore
+from closeup.store import migrate, sole_server
+from closeup.store.backup import BLANKED, LEFT_OUT, back_up, restore
 from tests.support.town import CANTEEN, Town
 
 
@@ -37,6 +37,12 @@ async def test_a_backup_moves_an_installation_to_the_other_database_without_its_
     with closing(sqlite3.connect(tmp_path / "backup")) as backup:
         rows = list(backup.iterdump())
     assert not [row for row in rows if (asker in row or witness in row) and (id in row or "Canteen" in row)]
+
+
+def test_no_table_that_names_a_device_reaches_a_backup_by_oversight():
+    tables = migrate.all_tables().sorted_tables
+    naming = {table.name for table in tables for key in table.foreign_keys if key.column.table.name == "devices"}
+    assert naming - LEFT_OUT - BLANKED.keys() == {"blocks", "push_subscriptions", "tokens", "usual_places"}
 
 
 async def test_nothing_is_overwritten_unasked(town, tmp_path):
