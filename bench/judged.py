@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from closeup.archive.evaluation import Posed, index_of, pose, read_cases
-from closeup.archive.mirror import encoder_name
+from closeup.archive.stored import encoder_name
 from closeup.archive.texts import Entry, Text
 from closeup.sentences import Sentences
 from closeup.settings import Settings

@@ -13,7 +13,7 @@ import psutil
 
 from bench.load import Request, Timing, hammer
 from closeup.archive import vectors
-from closeup.archive.mirror import encoder_name
+from closeup.archive.stored import encoder_name
 from closeup.sentences import Sentences
 from closeup.settings import Settings
 from closeup.store import archive

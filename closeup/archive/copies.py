@@ -1,5 +1,6 @@
 """Near copies, found sentence by sentence: a reposted question keeps its sentences, and gains a greeting or a typo."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 from closeup.archive.terms import sentences_of, stems, terms
@@ -26,17 +27,19 @@ class Print:
     """What is compared of an entry."""
 
     def __init__(self, entry: Entry) -> None:
-        self._place = entry.place
-        said = (sentence for sentence in sentences_of(entry.whole)[:MOST_SENTENCES] if terms(sentence))
-        distinct = {frozenset(stems(sentence)) - _PASSED_OVER for sentence in said}
-        self._sentences = [
+        self._entry = entry
+
+    @cached_property
+    def _sentences(self) -> list[Sentence]:
+        said = (sentence for sentence in sentences_of(self._entry.whole)[:MOST_SENTENCES] if terms(sentence))
+        return [
             Sentence(words, frozenset(word for word in words if word in _NEGATIONS or not word.isalpha()))
-            for words in distinct
+            for words in {frozenset(stems(sentence)) - _PASSED_OVER for sentence in said}
         ]
 
     def is_copy_of(self, other: "Print") -> bool:
         """The same words about another place are another question."""
-        return self._place == other._place and self._lies_in(other) and other._lies_in(self)
+        return self._entry.place == other._entry.place and self._lies_in(other) and other._lies_in(self)
 
     def _lies_in(self, other: "Print") -> bool:
         reused = sum(len(one.words) for one in self._sentences if any(map(one.matches, other._sentences)))

@@ -5,11 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-
 from closeup.archive import concepts, subqueries, translation, vectors
 from closeup.archive.copies import Print
-from closeup.archive.index import Index, Scores, Weighted
+from closeup.archive.index import Field, Index, Scores, Weighted
 from closeup.archive.terms import terms
 from closeup.archive.texts import Text
 from closeup.archive.vectors import Encoder
@@ -30,9 +28,19 @@ class Query:
     text: Text
     words: Weighted
     title: Weighted
-    concepts: Weighted | None
-    subqueries: list[tuple[str, ...]] | None
+    concepts: Weighted
+    subqueries: list[tuple[str, ...]]
     vector: Vectors | None
+
+    def matches(self) -> dict[str, tuple[Weighted, Field]]:
+        """The features that are BM25 of some terms in some field."""
+        return {
+            "words": (self.words, "whole"),
+            "title words": (self.title, "title"),
+            "answer words": (self.words, "answers"),
+            "concepts": (self.concepts, "whole"),
+            "subqueries": (Counter(term for one in self.subqueries for term in one), "whole"),
+        }
 
 
 class Hit(NamedTuple):
@@ -60,13 +68,14 @@ class Engine:
         """The entries worth showing: those at `places` first, and otherwise the best first."""
         query = self.read(text)
         ranked = self.rank(query, limit, places)
-        useful = (row for row in ranked if self.is_useful(query, row))
-        shown = self.fold(sorted(useful, key=lambda row: self.index[row].place not in places), limit)
+        in_order = sorted(ranked, key=lambda row: self.index[row].place not in places)
+        shown = self.fold((row for row in in_order if self.is_useful(query, row)), limit)
         return [Hit(self.index[row].id, ranked[row], copies) for row, copies in shown.items()]
 
     def read(self, text: Text) -> Query:
         index, stages, words = self.index, self.stages, concepts.counted(text.whole)
-        emphasised = chosen = vector = None
+        emphasised: Weighted = {}
+        chosen, vector = [], None
         if "concepts" in stages:
             words = dict(concepts.best_terms(words, index))
             emphasised = concepts.emphasised(text, words, index, list(self.weights.concepts.values()))
@@ -87,28 +96,16 @@ class Engine:
         return {row: scores[row] for row in sorted(rows, key=lambda row: (-round(scores[row], 6), -self.index[row].at))}
 
     def score(self, query: Query, rows: Sequence[int]) -> Scores:
-        features, total = self.features(query, rows), np.zeros(len(rows))
-        for name, weight in self.weights.ranker(self.stages).items():
-            total += weight * features.get(name, 0)
+        """The ranker's weighted sum of `features`."""
+        weights = self.weights.ranker(self.stages)
+        total = self.index.scores([(*match, weights.get(name, 0)) for name, match in query.matches().items()], rows)
+        for name, values in self._likenesses(query, rows).items():
+            total += weights[name] * values
         return total
 
     def features(self, query: Query, rows: Sequence[int]) -> dict[str, Scores]:
-        index = self.index
-        found = {"words": index.scores(query.words, rows)}
-        if "ranker" in self.stages:
-            found["title words"] = index.scores(query.title, rows, "title")
-            found["answer words"] = index.scores(query.words, rows, "answers")
-        if query.concepts is not None:
-            found["concepts"] = found["words"] if query.concepts == query.words else index.scores(query.concepts, rows)
-        if query.subqueries is not None:
-            found["subqueries"] = index.scores(Counter(term for one in query.subqueries for term in one), rows)
-        if "translation" in self.stages:
-            entries = [index[row] for row in rows]
-            found["translation"] = translation.likelihoods(query.words, entries, self._table, index)
-        if query.vector is not None:
-            points = index.cloud.centred(index.cloud.at(rows))
-            found["meaning"] = (points @ index.cloud.centred(query.vector)).astype(float)
-        return found
+        matches = {name: self.index.scores([(*match, 1)], rows) for name, match in query.matches().items()}
+        return matches | self._likenesses(query, rows)
 
     def is_useful(self, query: Query, row: int) -> bool:
         """A ranking always has a first place, even when the archive holds nothing on the subject."""
@@ -138,13 +135,23 @@ class Engine:
         rows = index.best(query.concepts or query.words, count, places=places)
         if "ranker" in self.stages:  # nothing else gives the words of answers a weight
             rows += index.best(query.words, count // 4, "answers", places)
-        for one in query.subqueries or ():
+        for one in query.subqueries:
             rows += index.best(dict.fromkeys(one, 1), count // 2, places=places)
         if "translation" in self.stages:
             rows += index.best(translation.expanded(query.words, self._table), count // 2, places=places)
         if query.vector is not None:
             rows += index.cloud.nearest(query.vector, count, index.rows_at(places) if places else None)
         return rows
+
+    def _likenesses(self, query: Query, rows: Sequence[int]) -> dict[str, Scores]:
+        index, found = self.index, {}
+        if "translation" in self.stages:
+            entries = [index[row] for row in rows]
+            found["translation"] = translation.likelihoods(query.words, entries, self._table, index)
+        if query.vector is not None:
+            cosines = index.cloud.centred(index.cloud.at(rows)) @ index.cloud.centred(query.vector)
+            found["meaning"] = cosines.astype(float)
+        return found
 
     def _shared(self, wanted: Iterable[str], said: Iterable[str]) -> float:
         rarities = {term: self.index.rarity(term) for term in wanted}

@@ -9,8 +9,7 @@ from sqlalchemy import Connection
 
 from closeup.archive import vectors
 from closeup.archive.evaluation import Progress
-from closeup.archive.mirror import encoder_name, entry_of
-from closeup.archive.reading import Imported
+from closeup.archive.stored import Stored, encoder_name
 from closeup.domain import NotFound
 from closeup.sentences import Sentences
 from closeup.store import archive
@@ -23,7 +22,7 @@ async def store(
     database: Database,
     models: Path,
     source: str,
-    questions: Sequence[Imported],
+    questions: Sequence[Stored],
     *,
     only: bool,
     progress: Progress = iter,
@@ -35,7 +34,7 @@ async def store(
         outcomes.update(outcome for _, outcome in compared)
         kept |= {question.id for question, _ in compared}
         changed = [question for question, outcome in compared if outcome != "unchanged"]
-        packed = vectors.packed(encoder, [entry_of(question, question.answers) for question in changed])
+        packed = vectors.packed(encoder, [question.entry() for question in changed])
         rows = [
             asdict(question) | {"source": source, "vector": vector, "encoder": encoder_name(models)}
             for question, vector in zip(changed, packed, strict=True)
@@ -59,7 +58,7 @@ async def _remove(database: Database, ids: Sequence[str]) -> int:
     return len(ids)
 
 
-def _compare(connection: Connection, source: str, questions: Sequence[Imported]) -> list[tuple[Imported, str]]:
+def _compare(connection: Connection, source: str, questions: Sequence[Stored]) -> list[tuple[Stored, str]]:
     """A question keeps its file's id, unless another source had that first: then it gets SOURCE:ID."""
     stored = archive.by_id(connection, [id for one in questions for id in (one.id, f"{source}:{one.id}")])
     compared = []

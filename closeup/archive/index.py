@@ -109,16 +109,23 @@ class Index:
 
     def best(self, query: Weighted, count: int, field: Field = "whole", places: Sequence[str] = ()) -> list[int]:
         """The rows with the highest BM25, the best first."""
-        wanted = _any_of(query, field)
+        wanted = _any_of({(field, term): weight for term, weight in query.items()})
         if places:
             wanted = _within(Query.term_set_query(SCHEMA, "place", places), wanted, Occur.Must)
         return list(self._search(wanted, count))
 
-    def scores(self, query: Weighted, rows: Sequence[int], field: Field = "whole") -> Scores:
-        """BM25 for these rows, scaled so that an average question that holds each term once gets 1."""
-        found = self._search(_within(Query.term_set_query(SCHEMA, "row", rows), _any_of(query, field)), len(rows))
-        full = self._rarest * sum(weight * self.rarity(term) for term, weight in query.items())
-        return np.array([found.get(row, 0.0) / (full or 1) for row in rows])
+    def scores(self, parts: Iterable[tuple[Weighted, Field, float]], rows: Sequence[int]) -> Scores:
+        """For these rows, the weighted sum of several queries' BM25, in one pass over the index.
+
+        Each is scaled so that an average question that holds each of its terms once gets 1.
+        """
+        boosts: defaultdict[tuple[Field, str], float] = defaultdict(float)
+        for query, field, share in parts:
+            full = self._rarest * sum(weight * self.rarity(term) for term, weight in query.items())
+            for term, weight in query.items() if share else ():
+                boosts[field, term] += share * weight / full
+        found = self._search(_within(Query.term_set_query(SCHEMA, "row", rows), _any_of(boosts)), len(rows))
+        return np.array([found.get(row, 0.0) for row in rows])
 
     @property
     def _rarest(self) -> float:
@@ -130,8 +137,8 @@ class Index:
         return {row: score for row, (score, _) in zip(rows, hits, strict=True) if row in self._entries}
 
 
-def _any_of(query: Weighted, field: Field) -> Query:
-    each = (Query.boost_query(Query.term_query(SCHEMA, field, term, "freq"), weight) for term, weight in query.items())
+def _any_of(boosts: Mapping[tuple[Field, str], float]) -> Query:
+    each = (Query.boost_query(Query.term_query(SCHEMA, *term, "freq"), boost) for term, boost in boosts.items())
     return Query.boolean_query([(Occur.Should, one) for one in each])
 
 

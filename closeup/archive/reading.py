@@ -14,6 +14,7 @@ import msgspec
 from msgspec import Struct
 
 from closeup.archive.dates import read_dates
+from closeup.archive.stored import Stored
 from closeup.archive.texts import tidy
 from closeup.domain import Invalid, Problem, one_line
 from closeup.places.readers.headings import plain
@@ -53,21 +54,8 @@ class Layout(Struct, frozen=True):
     encoding: str | None = None
 
 
-class Imported(Struct, gc=False):
-    """Its fields are the archive's columns."""
-
-    id: str
-    title: str
-    body: str
-    answers: list[str]
-    url: str | None
-    place_id: str | None
-    place_name: str | None
-    at: float | None = None
-
-
 class Contents(Struct):
-    questions: list[Imported]
+    questions: list[Stored]
     remarks: list[str]
 
 
@@ -88,8 +76,8 @@ def read(path: Path, layout: Layout) -> Contents:
 
 def _gather(records: Iterator[Record], layout: Layout) -> Contents:
     """Rows with one id, or with one question and no id, are one thread: forums export a row for each answer."""
-    threads: dict[str, Imported] = {}
-    dates: list[tuple[Imported, int, str]] = []
+    threads: dict[str, Stored] = {}
+    dates: list[tuple[Stored, int, str]] = []
     blank, links, unread = [], 0, dict[str, None]()
     for line, record in records:
         columns = _columns(record, layout)
@@ -104,7 +92,7 @@ def _gather(records: Iterator[Record], layout: Layout) -> Contents:
         links += bool(cells["url"] and not url)
         place = one_line(cells["place_id"]) or None, one_line(cells["place_name"]) or None
         id = id or blake2b(repr((title, cells["body"], place)).encode(), digest_size=10).hexdigest()
-        thread = threads.setdefault(id, Imported(id, title, cells["body"], [], url, *place))
+        thread = threads.setdefault(id, Stored(id, title, cells["body"], [], url, *place))
         if title and title != thread.title:
             raise Invalid(f"line {line} gives the id {id!r} to a second question; make the ids differ, or drop them.")
         thread.answers += said.get("answer", ())

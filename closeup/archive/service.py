@@ -6,9 +6,10 @@ import time
 
 from closeup.archive import filing, patterns
 from closeup.archive.engine import Engine
-from closeup.archive.mirror import Mirror, about
+from closeup.archive.mirror import Mirror
 from closeup.archive.patterns import Usual
 from closeup.archive.shown import Related, shown
+from closeup.archive.stored import about
 from closeup.archive.texts import Text
 from closeup.archive.weights import stages_named
 from closeup.bus import Bus, QuestionRemoved, QuestionSaved

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from closeup.archive.texts import Entry, Text
 from closeup.sentences import DIMENSIONS, Vectors
@@ -95,12 +96,16 @@ class Cloud:
         return unit(vectors - (self._sum / (self._count + CENTRE_DOUBT)).astype(np.float32))
 
     def nearest(self, query: Vectors, count: int, among: Sequence[int] | None = None) -> list[int]:
-        rows = np.flatnonzero(self._scales[: self._end]) if among is None else np.array(among, np.intp)
-        if len(rows) > (shortlist := max(SHORTLIST, count)):
-            differing = np.zeros(self._end, np.uint16)
-            for word, signs in zip(np.packbits(query > 0).view(np.uint64), self._signs, strict=True):
-                differing += np.bitwise_count(signs[: self._end] ^ word)
-            rows = rows[np.argpartition(differing[rows], shortlist)[:shortlist]]
+        rows = self._shortlist(query, max(SHORTLIST, count)) if among is None else np.array(among, np.intp)
         products = self._bytes[rows].astype(np.float32) @ query * self._scales[rows]
         best: list[int] = rows[np.argsort(-products, kind="stable")[:count]].tolist()
         return best
+
+    def _shortlist(self, query: Vectors, count: int) -> NDArray[np.intp]:
+        """The rows whose signs differ least from the query's."""
+        differing = (self._scales[: self._end] == 0) * np.uint16(DIMENSIONS + 1)
+        for word, signs in zip(np.packbits(query > 0).view(np.uint64), self._signs, strict=True):
+            differing += np.bitwise_count(signs[: self._end] ^ word)
+        most = min(int(np.searchsorted(np.bincount(differing).cumsum(), count)), DIMENSIONS)
+        rows = np.flatnonzero(differing <= most)
+        return rows[np.argsort(differing[rows], kind="stable")[:count]]

@@ -43,9 +43,10 @@ def import_files(files: tuple[Path, ...], source: str | None, replace: bool, **l
     Only the column question is needed. These are read too: body, answer, id, url, date, place_id and place.
     """
     from closeup.archive import importing, reading
+    from closeup.archive.stored import Stored
     from closeup.settings import Settings
 
-    sources: dict[str, dict[str, reading.Imported]] = {}
+    sources: dict[str, dict[str, Stored]] = {}
     for file in files:
         contents = reading.read(file, reading.Layout(**layout))
         name = one_line((source or Path(file.name.removesuffix(".gz")).stem).encode(errors="replace").decode())

@@ -7,7 +7,7 @@ import msgspec
 from sqlalchemy import Connection
 
 from closeup.archive.evaluation import Candidate, Case, Comment
-from closeup.archive.mirror import entries_of
+from closeup.archive.stored import with_answers
 from closeup.store import archive, labels
 
 
@@ -25,6 +25,7 @@ def cases(connection: Connection) -> bytes:
     found = []
     for need in labels.all_needs(connection):
         relevant = {label.key: label.relevant for label in labels.given(connection, need.id)}
+        stored = with_answers(connection, archive.by_key(connection, list(relevant)))
         candidates = [
             Candidate(
                 id=entry.id,
@@ -33,7 +34,7 @@ def cases(connection: Connection) -> bytes:
                 comments=tuple(map(Comment, entry.answers)),
                 label="Relevant" if relevant[entry.key] else "Irrelevant",
             )
-            for entry in entries_of(connection, archive.by_key(connection, list(relevant)))
+            for entry in (one.entry(key) for key, one in stored.items())
         ]
         if candidates:
             found.append(Case(id=need.id, subject=need.text, body="", related=candidates))

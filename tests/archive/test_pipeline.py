@@ -123,6 +123,13 @@ def test_the_parser_cuts_a_question_down_to_short_queries(engine_of):
     assert {"park", "fine"} <= set(chosen[0])
 
 
+def test_the_score_is_the_weighted_sum_of_the_features_that_training_sees(engine_of):
+    engine, rows = engine_of(*QUESTIONS, stages="concepts,translation,embeddings,ranker"), list(range(8))
+    query = engine.read(Text("Cheap car park", "Near the north station, for a whole day, and no fine."))
+    features, weights = engine.features(query, rows), engine.weights.ranker(engine.stages)
+    assert engine.score(query, rows) == pytest.approx(sum(weights[name] * features[name] for name in weights), abs=1e-5)
+
+
 def test_an_unknown_stage_is_named():
     with pytest.raises(Invalid, match="no stage 'embedings'"):
         stages_named("concepts, embedings")
