@@ -15,7 +15,7 @@ from closeup.training.public import PublicData
 from closeup.training.wordgraph import WordGraph
 from closeup.understanding.evaluation import Case
 from closeup.understanding.templates import OPENERS, POI
-from closeup.understanding.wording import PREPOSITIONS
+from closeup.understanding.wording import PREPOSITIONS, TIMES
 
 # An operator's few examples would drown among ten thousand, so they are repeated up to this share of the draws.
 OWN_SHARE, MOST_REPEATS = 0.2, 30
@@ -78,6 +78,7 @@ class Corpus:
         self.names = Names(self.written_names, self.public_names, self._classes)
         asked = {word for pattern in self.live for word in pattern.spelt_out().lower().split()}
         self._topics = [w for text in self.web for w in text.lower().split() if w.isalpha() and w not in asked]
+        self._vocabulary = sorted(word for word in asked & set(self.word_classes) if word not in TIMES)
         self._listed = [pattern for pattern in self.generic if pattern.subject in ("topics", "kinds of place")]
         self._paper = PaperGenerator(graph) if graph and graph.pairs else None
         self._live_weights = list(accumulate(map(_weight, self.live)))
@@ -97,27 +98,32 @@ class Corpus:
             query, question = self._other_subject(query, question, chance)
         if roll <= 0.87 or chance.random() < 0.2:
             query, question = variation.reworded(query, question, chance)
-        return pattern, query, variation.place_last(query, question)
+        return pattern, query, variation.place_last(query, variation.long_queue(query, question))
 
     def example(self, chance: Random) -> Example:
-        if chance.random() < 0.52:
+        if chance.random() < 0.48:
             pattern, query, question = self.wording(chance)
             if chance.random() < 0.06:
                 query = variation.without_name(query, chance)
             return self._typed(query, question, pattern, chance)
         roll, pattern = chance.random(), chance.choice(self.generic)
-        if roll < 0.3 and self.web:
+        if roll < 0.32 and self.web:
             text = chance.choice(self._bookings if roll < 0.01 and self._bookings else self.web)
             if roll > 0.1:
                 words = [word for word in text.split() if word.lower() not in _STOP_WORDS]
                 start = chance.randrange(max(1, len(words) - 2))
                 text = " ".join(words[start : start + chance.randint(2, 4)]) or text
             return self._typed(text.removesuffix(" ?"), None, pattern, chance)._replace(place_known=False)
-        if roll > 0.86:
+        if roll < 0.4 and self._vocabulary:
+            # Live words alone, with neither a place nor a time, ask nothing.
+            return self._typed(
+                " ".join(chance.choices(self._vocabulary, k=chance.randint(1, 4))), None, pattern, chance
+            )
+        if roll > 0.88:
             # Most searches that name a place have nothing to do with what is going on there.
             topic = " ".join(chance.choices(self._topics, k=chance.choice([0, 1, 1, 2, 2, 3]) if self._topics else 0))
             return self._typed(f"@ {topic}".strip() if roll < 0.96 else f"{topic} @".strip(), None, pattern, chance)
-        query = (chance.choice(self._listed) if roll > 0.72 else pattern).draw(chance)[0]
+        query = (chance.choice(self._listed) if roll > 0.70 else pattern).draw(chance)[0]
         if query.startswith("@ ") and chance.random() < 0.2:
             query = f"{query[2:]} @"
         return self._typed(query, None, pattern, chance)

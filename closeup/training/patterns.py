@@ -57,7 +57,7 @@ class Pattern:
 
 def read_patterns(path: Path) -> list[Pattern]:
     """Read a file of patterns (`.txt`), or of labelled queries as `closeup eval queries` takes them."""
-    if path.suffix != ".txt":
+    if path.suffix.lower() != ".txt":
         return list(_labelled(path))
     try:
         lines = path.read_text(encoding="utf-8-sig").splitlines()
@@ -65,7 +65,7 @@ def read_patterns(path: Path) -> list[Pattern]:
         raise Invalid(f"{path} is not UTF-8 text; save it as UTF-8.") from None
     patterns: list[Pattern] = []
     subject, kinds, lists = "", KINDS, dict[str, list[str]]()
-    for number, line in enumerate(map(str.strip, lines), 1):
+    for number, line in enumerate((" ".join(line.split()) for line in lines), 1):
         try:
             if header := _HEADER.fullmatch(line):
                 subject, kinds = header[1].strip(), _kinds(header[2])
@@ -102,7 +102,7 @@ def _kinds(text: str) -> tuple[str, ...]:
 
 def _checked(pattern: Pattern) -> Pattern:
     query, question = pattern.query, pattern.question
-    if not query.isprintable() and not "".join(query.split()).isprintable():
+    if re.search(r"[\x00-\x1f]", f"{query}{question}"):
         raise ValueError("it holds control characters; save the file as UTF-8 text")
     if undefined := set(_REFERENCE.findall(f"{query} {question}")) - set(pattern.lists or ()):
         raise ValueError(f"define ${min(undefined)} above it, as `${min(undefined)} = one, two`")
@@ -110,6 +110,8 @@ def _checked(pattern: Pattern) -> Pattern:
         raise ValueError("braces go in pairs, in the query only, and not inside each other")
     if question is not None and (question.count("@") != 1 or (query and not _places_once(query))):
         raise ValueError("write @ for the place, once on each side of =>")
+    if question is None and _ALTERNATIVES.sub("", query).count("@") > 1:
+        raise ValueError("put => between the query and its question")
     return pattern
 
 

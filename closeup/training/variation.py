@@ -8,7 +8,7 @@ from closeup.understanding.templates import OPENERS, WH_OPENERS
 from closeup.understanding.wording import HERE, PREPOSITIONS, TIMES
 
 NOW = ("now", "now", "now", "right now", "right now", "rn", "currently", "atm", "at the moment", "live")
-_BEFORE = ("anyone know", "pls", "hey", "can someone check", "quick q", "yo", "eh", "check", "does anyone know", "hi")
+_BEFORE = ("anyone know", "pls", "hey", "can someone check", "quick one", "yo", "eh", "check", "does anyone know", "hi")
 _AFTER = ("pls", "please", "thanks", "anyone", "ah", "lah", "leh", "ya", "mate", "bro", "thx", "guys", "eh")
 _TAGS = ("or not", "anot", "or no", "ah", "meh")
 _SHORT = {
@@ -66,6 +66,16 @@ def _chance_kept(word: str, before: str) -> float:
     if word == "there" and before not in ("is", "are"):
         return 1.0
     return {"any": 0.5, "they": 0.4, "you": 0.4, "being": 1.0, "been": 0.2}.get(word, word not in _GRAMMAR)
+
+
+def long_queue(query: str, question: str) -> str:
+    """Whoever types a bare "queue" wants to know whether it is long, not whether one person is ahead."""
+    asks_if_any = not {"is", "any", "got", "there", "a", "have"}.isdisjoint(query.split())
+    return (
+        question
+        if asks_if_any
+        else re.sub(r"^Is there a (?=(queue|line) (at|for|in|on|to) )", "Is there a long ", question)
+    )
 
 
 def place_last(query: str, question: str) -> str:

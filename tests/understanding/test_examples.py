@@ -114,6 +114,7 @@ def test_an_operators_examples_are_drawn_often_with_their_own_names(tmp_path):
         ("a.txt", b"# note\n{@ queue => Is @ busy?", "line 2: braces"),
         ("a.txt", b"queue => Is @ busy?", "write @"),
         ("a.txt", b"{@|here} queue => Is @ busy?", "write @"),
+        ("a.TXT", b"@ queue -> Is @ busy?", "put =>"),
         ("a.txt", b"[queue: castle]", "no kind of place"),
         ("a.txt", b"caf\xe9", "UTF-8"),
         ("a.txt", b"", "no examples"),

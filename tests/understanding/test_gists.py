@@ -45,7 +45,8 @@ def test_questions_that_differ_in_meaning_never_share_a_gist():
     questions = """
         Is the car park full?; Is the car park free?; Is the car park empty?; Is the car park not full?;
         Is the pool open?; Is the pool closed?; Isn't the pool open?; Is the pool open tomorrow?;
-        Is the pool open today?; Is the pool open on Monday?; Is the pool open on Sunday?; Was the pool open?; Will the pool be open?;
+        Is the pool open today?; Is the pool open on Monday?; Is the pool open on Sunday?;
+        Was the pool open?; Will the pool be open?;
         Is the lift working?; Is the lift broken?; Is the escalator working?; Is lift A working?; Is lift B working?;
         Is lift I working?; Is the lift going up?; Is the lift going down?; Is gate 3 open?; Is gate 5 open?;
         Is gate 3 on level 5 open?; Is gate 5 on level 3 open?; Is it 5 degrees?; Is it -5 degrees?; Is it 1.5 m deep?;
