@@ -3,6 +3,7 @@
 Inside the program a time is seconds since the epoch and a distance is metres.
 """
 
+import math
 import re
 import secrets
 import unicodedata
@@ -14,6 +15,7 @@ from msgspec import Struct
 MINUTE = 60.0
 HOUR = 60 * MINUTE
 DAY = 24 * HOUR
+METRES_PER_DEGREE = 111_195
 
 Kind = Literal["yes_no", "choice", "open"]
 Activity = Literal["still", "walking", "running", "cycling", "vehicle"]
@@ -116,6 +118,20 @@ class Box(NamedTuple):
         if not (-90 <= south <= north <= 90 and abs(west) <= 180 and abs(east) <= 180):
             raise Invalid(f"{name} needs longitudes from -180 to 180 and latitudes from -90 to 90, south first.")
         return cls(west, south, east, north)
+
+    @classmethod
+    def around(cls, centre: Point, radius_m: float) -> "Box":
+        """The smallest that holds a circle."""
+        rise = radius_m / METRES_PER_DEGREE
+        south, north = max(centre.lat - rise, -90), min(centre.lat + rise, 90)
+        if abs(centre.lat) + rise >= 90:
+            return cls(-180, south, 180, north)
+        run = math.degrees(math.asin(min(1, math.sin(math.radians(rise)) / math.cos(math.radians(centre.lat)))))
+        return cls((centre.lon - run + 180) % 360 - 180, south, (centre.lon + run + 180) % 360 - 180, north)
+
+    def parts(self) -> list["Box"]:
+        """Itself, or its two sides of the 180th meridian."""
+        return [self] if self.west <= self.east else [self._replace(east=180), self._replace(west=-180)]
 
     def holds(self, lat: float, lon: float) -> bool:
         across = self.west <= lon <= self.east if self.west <= self.east else not self.east < lon < self.west

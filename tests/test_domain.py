@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from closeup import geo
 from closeup.domain import Box, Invalid, Point, one_line
 from closeup.settings import Settings
 
@@ -30,6 +31,12 @@ def test_any_text_is_a_box_that_holds_its_corners_or_is_refused(text):
         box = Box.parse(text)
         assert box.holds(box.south, box.west)
         assert box.holds(box.north, box.east)
+
+
+@given(st.floats(-90, 90), st.floats(-180, 180), st.floats(1, 50_000), st.floats(0, 6.28))
+def test_the_box_around_a_circle_holds_all_of_it_in_its_parts(lat, lon, radius_m, bearing):
+    inside = geo.moved(lat, lon, 0.999 * radius_m, bearing)
+    assert any(part.holds(*inside) for part in Box.around(Point(lat, lon), radius_m).parts())
 
 
 def test_a_box_may_span_the_180th_meridian():

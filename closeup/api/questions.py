@@ -1,7 +1,6 @@
 """Asking, browsing, following and answering."""
 
 from collections.abc import Iterable
-from itertools import islice
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -86,8 +85,7 @@ async def open_questions(services: Services, query: MapQuery, now: float) -> Que
     if query.bbox:
         return QuestionList(shown(board.within(Box.parse(query.bbox), query.limit, now)))
     if query.place_id:
-        there = (posting for posting in board.open(now) if posting.question.site.place_id == query.place_id)
-        return QuestionList(shown(islice(there, query.limit)))
+        return QuestionList(shown(board.at(known_place(services.places, query.place_id), now)[: query.limit]))
     raise Invalid("Say where to look: give near, bbox or place_id.")
 
 

@@ -125,12 +125,11 @@ def asks_the_same(a: Question, b: Question) -> bool:
 
 
 def joined(question: Question, draft: Question) -> Question:
-    """A question lasts as long as its latest asker wants, and starts again if its answers have gone stale."""
-    stale = bool(question.answers) and not is_fresh(question, draft.created_at)
+    """A question lasts as long as its latest asker wants, and starts again unless it has a fresh answer."""
     return replace(
         question,
         expires_at=max(question.expires_at, draft.expires_at),
-        wanted_at=draft.created_at if stale else question.wanted_at,
+        wanted_at=question.wanted_at if is_fresh(question, draft.created_at) else draft.created_at,
     )
 
 

@@ -12,15 +12,17 @@ from sqlalchemy import Connection
 from closeup import geo
 from closeup.bus import Bus, QuestionRemoved, QuestionSaved
 from closeup.domain import MINUTE, Box, Invitation, Point, Question
+from closeup.places import Place
+from closeup.questions.chart import Chart
 from closeup.questions.multimap import MultiMap
 from closeup.questions.progress import is_fresh
 from closeup.questions.public import PublicQuestion, public
+from closeup.questions.sites import CELL_M
 from closeup.store import questions
 from closeup.store.database import Database
 from closeup.understanding import gist
 
 KEPT_AFTER_CLOSING_S = MINUTE  # so that a late event about a closed question cannot open it again
-METRES_A_DEGREE = 110_000  # of latitude, rounded down
 
 
 class Posting:
@@ -52,6 +54,7 @@ class Board:
         self._postings: dict[str, Posting] = {}
         self._by_spot = MultiMap[str]()
         self._by_invitee = MultiMap[str]()
+        self._chart = Chart()
         self._watchers: list[Watcher] = []
         bus.subscribe(QuestionSaved, lambda event: self._put(event.question))
         bus.subscribe(QuestionRemoved, lambda event: self._remove(event.id))
@@ -88,22 +91,26 @@ class Board:
         return sorted(fresh, key=lambda posting: -posting.question.answers[0].created_at)
 
     def open(self, now: float) -> Iterator[Posting]:
-        """The newest first."""
-        return (posting for posting in reversed(self._postings.values()) if posting.question.is_open(now))
+        return (posting for posting in self._postings.values() if posting.question.is_open(now))
 
     def within(self, box: Box, limit: int, now: float) -> list[Posting]:
-        return list(islice((p for p in self.open(now) if box.holds(p.question.site.lat, p.question.site.lon)), limit))
+        """The newest first."""
+        inside = (p for p in self._touching(box, now) if box.holds(p.question.site.lat, p.question.site.lon))
+        return list(islice(inside, limit))
 
     def near(self, point: Point, radius_m: float, limit: int, now: float) -> list[Posting]:
         """The open questions whose site comes within the radius, the nearest first."""
         found = []
-        for posting in self.open(now):
+        for posting in self._touching(Box.around(point, radius_m), now):
             site = posting.question.site
-            reach_m = radius_m + site.extent_m
-            in_band = abs(site.lat - point.lat) * METRES_A_DEGREE <= reach_m
-            if in_band and (distance_m := geo.distance_m(*point, site.lat, site.lon)) <= reach_m:
+            if (distance_m := geo.distance_m(*point, site.lat, site.lon)) <= radius_m + site.extent_m:
                 found.append((distance_m, posting))
         return [posting for _, posting in sorted(found, key=lambda pair: pair[0])[:limit]]
+
+    def at(self, place: Place, now: float) -> list[Posting]:
+        """The open questions about a place or any part of it, the newest first."""
+        around = self._touching(Box.around(Point(place.lat, place.lon), place.extent_m + CELL_M), now)
+        return [posting for posting in around if posting.question.site.place_id == place.id]
 
     async def load(self, now: float) -> None:
         await self.catch_up(now, await self._database.read(questions.lately_answered, now))
@@ -127,6 +134,10 @@ class Board:
             question = posting.question
             if question.closed and now > question.expires_at + KEPT_AFTER_CLOSING_S and not is_fresh(question, now):
                 self._file(posting, None)
+
+    def _touching(self, box: Box, now: float) -> Iterator[Posting]:
+        postings = (self._postings[id] for id in self._chart.touching(box))
+        return (posting for posting in postings if posting.question.is_open(now))
 
     def _put(self, question: Question) -> None:
         before, after = self._postings.get(question.id), self.latest(question)
@@ -154,3 +165,7 @@ class Board:
                 self._by_invitee.add(device, after.question.id)
         elif before:
             del self._postings[before.question.id]
+        if after and not after.question.closed:
+            self._chart.add(after.question)
+        elif before:
+            self._chart.discard(before.question.id)

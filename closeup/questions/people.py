@@ -69,7 +69,8 @@ class People:
 
     async def name_visitors(self, key: Caller, place_id: str, names: list[str], minutes: int, now: float) -> None:
         """Check a service key's users in at a place, and its others there out."""
-        site, ids = site_of(known_place(self._places, place_id)), sorted(set(map(key.device, names)))
+        place = known_place(self._places, place_id)
+        site, ids = site_of(place), sorted(set(map(key.device, names)))
 
         def replace_visitors(connection: Connection) -> None:
             whereabouts.check_out_all(connection, site, key.prefix)
@@ -77,7 +78,7 @@ class People:
             whereabouts.check_in(connection, [CheckIn(id, site, now, now + minutes * MINUTE) for id in ids])
 
         await self._database.write(replace_visitors)
-        there = [p for p in self._board.open(now) if p.question.site.place_id == place_id]
+        there = self._board.at(place, now)
         for device in {device for p in there for device in p.invitations if device.startswith(key.prefix)} - set(ids):
             await self._withdraw(device, now, lambda asked, sent: sent.basis == "check_in" and asked.site == site)
 

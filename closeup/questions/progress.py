@@ -2,7 +2,7 @@
 
 from closeup.domain import Answer, Question
 from closeup.trust.ordering import best_first, folded
-from closeup.trust.verdict import SURE, verdict
+from closeup.trust.verdict import SURE, Verdict, verdict
 
 ENOUGH_TEXTS = 2  # free text cannot be counted, so a second witness is the only check on the first
 
@@ -33,8 +33,12 @@ def leading_answer(question: Question) -> Answer | None:
 
 def is_settled(question: Question) -> bool:
     """Whether to stop asking. Time alone does not unsettle a question: that takes a new asker or a new answer."""
+    return settles(question, verdict(question.answers, len(question.choices), question.fresh_s))
+
+
+def settles(question: Question, found: Verdict | None) -> bool:
+    """`is_settled`, for a caller that has the verdict already."""
     if not question.choices:
         from_venue = any(a.by_venue and a.created_at > question.wanted_at - question.fresh_s for a in question.answers)
         return from_venue or witnesses(question) >= ENOUGH_TEXTS
-    found = verdict(question.answers, len(question.choices), question.fresh_s)
     return found is not None and found.confidence >= SURE and witnesses(question) > 0

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from closeup.domain import Kind, Question, Reach, Site
-from closeup.questions.progress import fresh_until, is_settled
+from closeup.questions.progress import fresh_until, settles
 from closeup.store.answers import SHOWN
 from closeup.trust.ordering import best_first, folded
 from closeup.trust.verdict import Support, verdict
@@ -73,7 +73,7 @@ def public(question: Question) -> PublicQuestion:
         version=question.version,
         state="closed" if question.closed else "open",
         reach=question.reach,
-        settled=is_settled(question),
+        settled=settles(question, found),
         text=question.text,
         kind=question.kind,
         choices=question.choices,

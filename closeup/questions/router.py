@@ -30,6 +30,7 @@ from closeup.store.whereabouts import CheckIn
 log = logging.getLogger(__name__)
 
 LOOK_EVERY_S = 4  # soon enough to catch someone who walks past
+LONGEST_REST_S = MINUTE  # for a settled question, in case the clock steps
 LOOKS_AT_ONCE = 64  # a new question waits for one such round at most
 # Who cannot be asked is left out of the sightings for a while, to make room for those who can.
 UNAVAILABLE_REST_S = MINUTE
@@ -121,7 +122,7 @@ class Router:
 
     def _note(self, before: Posting | None, after: Posting | None) -> None:
         if after and not after.question.closed:
-            self._schedule(after.question.id, 0)
+            self._schedule(after.question.id, _next_look(after) if _is_at_rest(after) else 0)
             self._changed.set()
         elif before:
             self._watches.pop(before.question.id, None)
@@ -139,6 +140,16 @@ class Router:
             watch, posting = self._watches.get(id), self._board.get(id)
             if watch and posting and watch.due == when:  # or else the entry has been superseded
                 due.append(posting.question)
-                left_s = posting.question.expires_at - time.time()
-                self._schedule(id, clock + (left_s if 0 < left_s < LOOK_EVERY_S else LOOK_EVERY_S))
+                self._schedule(id, _next_look(posting))
         return due
+
+
+def _is_at_rest(posting: Posting) -> bool:
+    """Until it changes, such a question needs nothing but closing."""
+    return bool(posting.question.answers) and not posting.question.invitations and posting.public.settled
+
+
+def _next_look(posting: Posting) -> float:
+    left_s = posting.question.expires_at - time.time()
+    longest_s = LONGEST_REST_S if _is_at_rest(posting) else LOOK_EVERY_S
+    return time.monotonic() + (min(left_s, longest_s) if left_s > 0 else LOOK_EVERY_S)
