@@ -14,7 +14,7 @@ from closeup.archive.vectors import Encoder
 from closeup.archive.weights import Stages, Weights
 from closeup.sentences import Vectors
 
-CANDIDATES = 20  # from each stage at least; twice as many find no more on SemEval's training splits
+CANDIDATES = 20  # from each stage at least: twice what is usually shown, so that the ranker has a choice
 # An entry is worth showing if its meaning is this near, or if it shares this much of the query's words or of its own
 # title's. Set on the project's examples.
 NEAR_MEANING, SHARED_WORDS = 0.4, 0.6

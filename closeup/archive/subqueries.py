@@ -17,7 +17,7 @@ PARSER = "en_core_web_sm"
 FEATURES = ("terms", "nouns", "names", "verbs", "adjectives", "entities", "in title", "title covered", "rarity")
 FEWEST_TERMS, MOST_TERMS = 2, 5
 CHOSEN = 3
-PARSED_CHARACTERS = 1000  # the parser takes about 25 ms for these
+PARSED_CHARACTERS = 1000  # the parser takes about 40 ms for these
 
 
 class Token(NamedTuple):

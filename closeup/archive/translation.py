@@ -14,9 +14,9 @@ from closeup.archive.terms import terms
 from closeup.archive.texts import Entry
 
 TERMS_A_SIDE = 25  # the cost of a pair is the product of its two sides
-MOST_LINKS = 4_000_000  # between a question's term and an answer's: two seconds of learning, and 250 MB meanwhile
+MOST_LINKS = 4_000_000  # between a question's term and an answer's, which bounds the time and memory of learning
 ROUNDS = 5  # of expectation-maximisation; more only fit the rare words closer
-LEAST_CHANCE = 0.01  # the rest of the table is noise, and nine tenths of its size
+LEAST_CHANCE = 0.01  # the rest of the table is noise, and most of its size
 # The shares of a question's own words, of their translations and of its answers, and then of the archive's language.
 OWN, TRANSLATED, ANSWERED, BACKGROUND = 0.3, 0.5, 0.2, 0.5
 TERMS_A_QUESTION = 20  # turns the share of questions that hold a term into a rough share of all words

@@ -59,7 +59,7 @@ def is_packed(stored: bytes | None) -> bool:
 
 
 class Cloud:
-    """Packed vectors by row. A scan of all their bytes would take 15 ms at 100,000; one of their signs takes 0.5."""
+    """Packed vectors by row. Their signs are an eighth of their size, and 100,000 are scanned in a millisecond."""
 
     def __init__(self) -> None:
         self._bytes = np.zeros((0, DIMENSIONS), np.int8)

@@ -16,7 +16,7 @@ STAGES: tuple[Stage, ...] = get_args(Stage)
 FILE = "weights.json"
 
 # What each stage tells the ranker, with the weight that it has when nothing is learnt. BM25 is always there.
-# A cosine moves a third as far as scaled BM25 does between a related question and an unrelated one.
+# On SemEval's development and training splits, meaning does as well with anything from 3 to 7.
 UNLEARNT: dict[Stage | None, dict[str, float]] = {
     None: {"words": 1.0, "title words": 0.0, "answer words": 0.0},
     "concepts": {"concepts": 1.0},

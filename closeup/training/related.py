@@ -23,7 +23,7 @@ EXAMPLES = Path(__file__).parent / "examples" / "related" / "questions.txt"
 EXAMPLE_CANDIDATES = 10
 KEYWORD_PHRASES = 3
 # How hard weights are held to those that fitting starts from, against a loss in which each question counts once.
-# A few labels therefore nudge a model, and some hundreds replace it.
+# A few labels therefore nudge a model, and some hundreds replace it. Chosen on SemEval's development split.
 PULL = 2.0
 NEWTON_STEPS = 25
 FOLDS = 3

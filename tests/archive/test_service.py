@@ -9,9 +9,10 @@ from sqlalchemy import update
 
 from closeup.archive import importing, reading
 from closeup.archive.service import Archive
-from closeup.bus import Bus
+from closeup.bus import Bus, QuestionRemoved
 from closeup.domain import DAY, Unavailable
 from closeup.store import archive, retention
+from closeup.store.tables import questions
 from tests.support.past import FAQ, ask_and_close, busy_fridays, write_faq
 from tests.support.town import QUEUE
 
@@ -56,8 +57,8 @@ async def test_a_pattern_outlasts_the_links_to_its_reporters(town):
 
 async def test_an_index_follows_imports_and_recovers_from_damage_and_from_a_crash(database, settings, tmp_path):
     async def load(rows, source="faq", only=False):
-        questions = reading.read(write_faq(tmp_path / "faq.csv", rows), reading.Layout()).questions
-        return await importing.store(database, settings.models, source, questions, only=only)
+        asked = reading.read(write_faq(tmp_path / "faq.csv", rows), reading.Layout()).questions
+        return await importing.store(database, settings.models, source, asked, only=only)
 
     async def answers(query):
         await past.catch_up()
@@ -89,3 +90,13 @@ async def test_an_index_follows_imports_and_recovers_from_damage_and_from_a_cras
             await answers("borrow a laptop")
         assert await answers("borrow a laptop") == ["Not any more."]
     assert set(psutil.Process().children()) == others
+
+
+async def test_a_hidden_question_gives_way_to_the_one_before_it(town):
+    earlier, latest = await ask_and_close(town), await ask_and_close(town, choice=1)
+    assert [one.id for one in await related(town, "long queue")] == [latest]
+    hide = update(questions).where(questions.c.id == latest).values(hidden=True)
+    await town.services.database.write(lambda connection: connection.execute(hide))
+    assert await town.services.archive.related("long queue", None, 10) == []
+    town.services.bus.publish(QuestionRemoved(latest))
+    assert [one.id for one in await related(town, "long queue")] == [earlier]
