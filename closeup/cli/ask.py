@@ -20,8 +20,9 @@ RECONNECTS = 30  # a second apart: long enough for a server to restart
 @click.option("--url", default="http://127.0.0.1:8000", show_default=True, help="The server to ask.")
 @click.option("--near", metavar="LAT,LON", help="Where you are, or where to ask if no indexed place matches.")
 @click.option("--minutes", type=click.IntRange(1, 1440), help="How long to wait; by default the subject decides.")
+@click.option("--join", default="", metavar="CODE", help="The code of a join link, for a server that needs one.")
 @click.option("--json", "as_json", is_flag=True, help="Print the question, a line of JSON each time it changes.")
-def ask(words: tuple[str, ...], url: str, near: str | None, minutes: int | None, as_json: bool) -> None:
+def ask(words: tuple[str, ...], url: str, near: str | None, minutes: int | None, join: str, as_json: bool) -> None:
     """Ask the people at a place, and print their answers as they come.
 
     It ends when the answers settle the question, and fails if the question closes with none.
@@ -35,9 +36,9 @@ def ask(words: tuple[str, ...], url: str, near: str | None, minutes: int | None,
 
     try:
         with httpx.Client(base_url=url, timeout=30) as http:
-            request = _request(http, " ".join(words), near, minutes)
-            token = _call(http, "POST", "/v1/devices")["token"]
-            _call(http, "POST", "/v1/questions", json=request, headers={"Authorization": f"Bearer {token}"})
+            token = _call(http, "POST", "/v1/devices", params={"join": join})["token"]
+            http.headers["Authorization"] = f"Bearer {token}"
+            _call(http, "POST", "/v1/questions", json=_request(http, " ".join(words), near, minutes))
     except (httpx.TransportError, httpx.InvalidURL) as error:
         raise Unavailable(f"No server answers at {url} ({error}); start `closeup serve`, or give --url.") from None
     told = None
@@ -98,6 +99,8 @@ def _changes(url: str, token: str) -> Iterator["PublicQuestion"]:
             socket.send(msgspec.json.encode({"type": "hello", "token": token}))
             for message in map(msgspec.json.decode, socket):
                 failures = 0
+                if message["type"] == "removed":
+                    raise NotFound("The question has been taken down; ask the operator if you think that is a mistake.")
                 if message["type"] == "question" and message["question"]["version"] > version:
                     version = message["question"]["version"]
                     yield msgspec.convert(message["question"], PublicQuestion)
@@ -111,7 +114,7 @@ def _news(told: "PublicQuestion | None", question: "PublicQuestion") -> str:
     if not question.answers and (told is None or told.reach != question.reach):
         lines.append("Asking people there…" if question.reach == "asking" else "Nobody is near yet; waiting…")
     known = {answer.id for answer in told.answers} if told else set()
-    for answer in reversed(question.answers):
+    for answer in sorted(question.answers, key=lambda answer: answer.created_at):
         if answer.id not in known:
             where = "on site" if answer.on_site else "from elsewhere"
             lines.append(f"  {answer.created_at.astimezone():%H:%M:%S}  {_said(question, answer)} ({where})")

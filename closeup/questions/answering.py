@@ -58,7 +58,8 @@ class Answering:
         self._bus.publish(QuestionSaved(await self._database.write(_decline, device, id, reason, now)))
 
     def _answer(self, connection: Connection, device: str, id: str, draft: Answer) -> tuple[Question, bool]:
-        question, now = questions.get(connection, id, lock=True), draft.created_at
+        posting, now = self._board.get(id), draft.created_at
+        question = questions.lock(connection, id, posting.question if posting else None)
         author = authors.author(connection, device, id)
         _check(question, author, draft)
         answer = self._weighed(connection, question, author, draft)

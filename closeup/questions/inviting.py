@@ -27,10 +27,15 @@ class Outcome(NamedTuple):
 
 
 def advance(
-    connection: Connection, id: str, leads: list[Lead], departed: Collection[str], presence: geo.Presence, now: float
+    connection: Connection,
+    seen: Question,
+    leads: list[Lead],
+    departed: Collection[str],
+    presence: geo.Presence,
+    now: float,
 ) -> Outcome:
     """Do whatever is due: close the question, or withdraw from those who have left and send the next wave."""
-    before = questions.get(connection, id, lock=True)
+    before = questions.lock(connection, seen.id, seen)
     if before.closed:
         return Outcome(before)
     if not before.is_open(now):

@@ -105,7 +105,7 @@ class Router:
         if question.is_open(now) and not (leads or departed) and question.reach == inviting.reach(question, frequented):
             return
         try:
-            outcome = await self._database.write(inviting.advance, question.id, leads, departed, presence, now)
+            outcome = await self._database.write(inviting.advance, question, leads, departed, presence, now)
         except NotFound:
             self._bus.publish(QuestionRemoved(question.id))
             return

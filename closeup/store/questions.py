@@ -16,6 +16,7 @@ _FIXED = ("id", "spot", "text", "kind", "choices", "fresh_s", "created_at")
 
 _ONE = select(questions).where(questions.c.id == bindparam("id"))
 _LOCK = _ONE.with_for_update(key_share=True)
+_LOCK_REVISION = _LOCK.with_only_columns(questions.c.revision)
 _SAVE = (
     update(questions)
     .where(questions.c.id == bindparam("key"))
@@ -35,6 +36,13 @@ def get(connection: Connection, id: str, *, lock: bool = False, even_hidden: boo
     if row is None or (row.hidden and not even_hidden):
         raise NotFound("There is no question with this id; check the link.")
     return replace(_bare(row), answers=answers.newest(connection, id), invitations=invitations.standing(connection, id))
+
+
+def lock(connection: Connection, id: str, known: Question | None) -> Question:
+    """As `get` with a lock, but without reading it all again where `known` is still the latest."""
+    if known and not known.hidden and connection.scalar(_LOCK_REVISION, {"id": id}) == known.revision:
+        return known
+    return get(connection, id, lock=True)
 
 
 def get_many(connection: Connection, ids: Sequence[str]) -> list[Question]:
