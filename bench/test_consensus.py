@@ -22,7 +22,7 @@ def crowds():
 
 
 def dawid_skene(items):
-    item, voter, said = np.array([(at, *vote) for at, each in enumerate(items) for vote in each.votes]).T
+    item, voter, said = np.array([(at, int(who), vote) for at, one in enumerate(items) for who, vote in one.votes]).T
     chances = np.zeros((len(items), said.max() + 1))
     np.add.at(chances, (item, said), 1)
     for _ in range(50):

@@ -26,7 +26,7 @@ def test_the_time_to_score_an_answer_as_it_arrives(quality, capsys):
     for (question, replies, _), _, _ in written_examples():
         for at in range(len(replies)):
             start = time.perf_counter()
-            quality.score(Thread(question, replies[: at + 1]), at)
+            quality.score(Thread(question, replies[at::-1]), 1)
             (later_ms if at else first_ms).append(1000 * (time.perf_counter() - start))
     with capsys.disabled():
         print(f"\nan answer: median {median(later_ms):.1f} ms, p95 {quantiles(later_ms, n=20)[-1]:.1f} ms")

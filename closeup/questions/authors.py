@@ -22,7 +22,8 @@ DISTRICT_M = 2000
 # New questions and notes an hour, from all the newcomers of one source in one district. A busy household stays
 # under the first; the second is one for every ten people on a campus of 5,000.
 FLOOD, SHARED_FLOOD = 15, 500
-NAMES_TRIED = 5
+# A text may name another place than its own, but hardly one in another town.
+NAMES_TRIED, NAMES_WITHIN_M = 5, 20_000
 
 
 class Author(NamedTuple):
@@ -50,7 +51,8 @@ def record_of(row: AnyRow) -> Record:
 
 def check_words(text: str, site: Site, places: Places, *, asking: bool) -> None:
     def names(words: str) -> list[str]:
-        return [place.name for place in places.find(words, Point(site.lat, site.lon), NAMES_TRIED)]
+        found = places.find(words, Point(site.lat, site.lon), NAMES_TRIED)
+        return [place.name for place in found if (place.distance or 0) <= NAMES_WITHIN_M]
 
     if fault := screen(text, asking=asking, place_name=site.place_name, names=names):
         raise Refused(REFUSALS[fault])

@@ -22,10 +22,11 @@ class Scoring:
         if self._waiting >= MOST_WAITING:
             raise Unavailable("Too many answers are waiting to be read; try again in a moment.")
         earlier = [answer.text for answer in question.answers if answer.text][:EARLIER_ANSWERS]
-        thread = Thread(question.text, [Reply(each) for each in (*reversed(earlier), text)])
+        # Scored as if it came first: in a forum the late replies are chatter, but here they are the freshest.
+        thread = Thread(question.text, [Reply(each) for each in (text, *earlier)])
         self._waiting += 1
         try:
             async with self._turn:
-                return (await asyncio.to_thread(self.quality.score, thread, len(earlier)))[0]
+                return (await asyncio.to_thread(self.quality.score, thread, 1))[0]
         finally:
             self._waiting -= 1

@@ -67,7 +67,8 @@ def holder(connection: Connection, digest: str) -> AnyRow | None:
 def redeem(connection: Connection, digest: str, now: float) -> str | None:
     """Use up a one-time code, and return its device."""
     unexpired = delete(tokens).where(tokens.c.digest == digest, tokens.c.expires_at > now)
-    return connection.scalar(unexpired.returning(tokens.c.device))
+    device: str | None = connection.scalar(unexpired.returning(tokens.c.device))
+    return device
 
 
 def remove_expired_codes(connection: Connection, now: float) -> None:

@@ -45,7 +45,9 @@ def everything_about(connection: Connection, device: str) -> dict[str, list[dict
         "blocks": select(cases.blocks.c.id).where(cases.blocks.c.device == device),
     }
     for table in (followers, invitations, answers):
-        with_text = select(table, questions.c.text.label("question_text")).join(questions)
+        # A cohort would show which other answers came from the same network.
+        own = [column for column in table.c if column is not answers.c.cohort]
+        with_text = select(*own, questions.c.text.label("question_text")).join_from(table, questions)
         selects[table.name] = with_text.where(table.c.device == device)
     return {
         name: [{str(column): value for column, value in row.items()} for row in connection.execute(query).mappings()]

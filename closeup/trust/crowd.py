@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean, multimode
 from typing import NamedTuple
+from unicodedata import normalize
 
 import msgspec
 import numpy as np
@@ -25,6 +26,10 @@ class Item(msgspec.Struct):
     item: str | int
     votes: list[tuple[str | int, int]]  # voter and class
     truth: int | None = None
+
+    def __post_init__(self) -> None:
+        # An id may tell voters apart by case, but never by what nobody can see.
+        self.votes = [(normalize("NFKC", str(voter)).strip(), vote) for voter, vote in self.votes]
 
 
 class Ruling(NamedTuple):

@@ -22,8 +22,8 @@ def evidence(table: Floats, overall: Floats, base_rate_share: float = 0) -> Floa
     """`[said, truth]`: the log likelihood of a person's vote under each truth, less that under the one they named.
 
     `table[truth, said]` counts their past answers, and so shows their lean. Each row starts from one imaginary
-    answer a choice, spread as their `overall` accuracy would spread it. With `base_rate_share`, the vote also carries that
-    much of how often each truth has held in their experience.
+    answer a choice, spread as their `overall` accuracy would spread it. With `base_rate_share`, the vote also
+    carries that much of how often each truth has held in their experience.
     """
     choices = table.shape[-1]
     right = overall[..., None, None]

@@ -94,14 +94,16 @@ class Language(NamedTuple):
         return found / math.sqrt(found.sum() + 3)
 
 
-def describe(thread: Thread, vectors: Vectors, language: Language, sentences: Sentences, first: int = 0) -> Floats:
-    """A row for each reply from `first` on: NAMES, its vector, its words. `vectors` begins with the question's."""
+def describe(
+    thread: Thread, vectors: Vectors, language: Language, sentences: Sentences, most: int | None = None
+) -> Floats:
+    """A row for each of the first `most` replies: NAMES, vector, words. `vectors` begins with the question's."""
     question, replies = vectors[0], vectors[1:]
     nearness, asked = replies @ question, _long_words(thread.question)
     best, authors = nearness.max(), [reply.author for reply in thread.replies]
     written = Counter(authors)
     rows = []
-    for at, reply in enumerate(thread.replies[first:], first):
+    for at, reply in enumerate(thread.replies[:most]):
         # With no other answer to compare with, the question stands in.
         others = np.delete(replies @ replies[at], at) if len(replies) > 1 else nearness
         signs = _of_text(reply.text, sentences) | {
@@ -122,8 +124,8 @@ def describe(thread: Thread, vectors: Vectors, language: Language, sentences: Se
             "author_replies": math.log(written[reply.author]) if reply.author else 0,
         }
         rows.append([signs[name] for name in NAMES])
-    bags = [language.bag(reply.text) for reply in thread.replies[first:]]
-    return np.hstack([np.array(rows, np.float64), replies[first:], np.array(bags)])
+    bags = [language.bag(reply.text) for reply in thread.replies[:most]]
+    return np.hstack([np.array(rows, np.float64), replies[:most], np.array(bags)])
 
 
 def _of_text(text: str, sentences: Sentences) -> dict[str, float]:

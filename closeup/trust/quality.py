@@ -49,12 +49,12 @@ class Quality:
         self._vectors: LRUCache[str, Vectors] = LRUCache(VECTORS_REMEMBERED)
         self._lock = threading.Lock()
 
-    def score(self, thread: Thread, first: int = 0) -> list[float]:
-        """The chance that each reply from `first` on is a good answer."""
+    def score(self, thread: Thread, most: int | None = None) -> list[float]:
+        """The chance that each of the first `most` replies is a good answer."""
         if not thread.replies:
             return []
         vectors = self._embed([thread.question, *(reply.text for reply in thread.replies)])
-        rows = describe(thread, vectors, self._weights.language, self._sentences, first)
+        rows = describe(thread, vectors, self._weights.language, self._sentences, most)
         return [float(score) for score in chance(rows @ self._weights.slopes[:-1] + self._weights.slopes[-1])]
 
     def nudged(self, score: float, feature: str, change: float) -> float:

@@ -117,8 +117,8 @@ def screen(text: str, *, asking: bool, place_name: str | None = None, names: Nam
             return None
         excused = plain
         for name in names(_around(plain, finding.words)) if names else ():
-            # A place whose whole name is the offence would excuse it everywhere.
-            if _plain(name) not in finding.words or finding.fault in ("person", "home"):
+            # A bar called Home, or a place whose whole name is an insult, would excuse the word everywhere.
+            if _plain(name) not in finding.words or (finding.fault != "abuse" and " " in name):
                 excused = _without(excused, name)
         if excused == plain:
             return finding.fault

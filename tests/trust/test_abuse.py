@@ -23,6 +23,7 @@ async def test_a_farm_of_newcomers_settles_a_question_unopposed_and_gains_nothin
     assert town.shown(id).settled
     await town.services.reputation.give_feedback(asker, id, True)
     await town.services.reputation.thank(asker, id, town.shown(id).answers[-1].id)
+    assert town.shown(id).answers[-1].id not in str(await town.services.people.export(farm[-1]))
     await town.close(id)
     assert {((each := await town.standing(device)).points, each.right) for device in farm} == {(0, 0)}
 

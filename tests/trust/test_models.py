@@ -46,8 +46,9 @@ def test_the_encoder_compares_meanings_and_takes_any_text(tmp_path):
     ],
 )
 def test_a_short_answer_beats_chatter(sentences, question, good, bad):
-    scores = Quality(Weights.load(SHIPPED_MODELS), sentences).score(Thread(question, [Reply(bad), Reply(good)]))
-    assert scores[0] < 0.5 < scores[1]
+    score = Quality(Weights.load(SHIPPED_MODELS), sentences).score
+    (of_good,), (of_bad,) = (score(Thread(question, [Reply(a), Reply(b)]), 1) for a, b in [(good, bad), (bad, good)])
+    assert of_bad < 0.5 < of_good
 
 
 def test_the_shipped_weights_are_those_of_the_written_examples(sentences):

@@ -65,6 +65,7 @@ def test_the_name_of_a_real_place_passes(name):
 def test_a_place_name_excuses_nothing_beside_it():
     assert screen("Is Bitch & Burger open, bitch?", asking=True, place_name="Bitch & Burger") == "abuse"
     assert screen("bitch", asking=False, names=lambda _: ["Bitch"]) == "abuse"
+    assert screen("Is anyone home?", asking=True, names=lambda _: ["Home"]) == "home"
 
 
 @given(st.text(max_size=200), st.text(max_size=20))

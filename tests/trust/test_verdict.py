@@ -16,7 +16,7 @@ def vote(choice, minute=0, basis="fix", **more):
 
 
 def judge(*votes, choices=2):
-    return verdict(sorted(votes[::-1], key=lambda each: -each.created_at), choices, FRESH_S)
+    return verdict(sorted(votes, key=lambda each: each.created_at)[::-1], choices, FRESH_S)
 
 
 def learnt(*pairs):
