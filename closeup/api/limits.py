@@ -27,7 +27,8 @@ class Rate(NamedTuple):
 READS = Rate("requests from one address", 30_000, MINUTE)
 SEARCHES = Rate("searches from one address", 6_000, MINUTE)
 NEW_DEVICES = Rate("new devices from one shared address", 6_000, 10 * MINUTE)
-UNSHARED_DEVICES = Rate("new devices from an address that is not in CLOSEUP_SHARED_NETWORKS", 100, 10 * MINUTE)
+# A full lecture hall can scan one poster at once.
+UNSHARED_DEVICES = Rate("new devices from an address that is not in CLOSEUP_SHARED_NETWORKS", 500, HOUR)
 TOKEN_LOOK_UPS = Rate("unfamiliar tokens from one address", 20_000, MINUTE)
 # For each device.
 CALLS = Rate("requests from one device", 600, MINUTE)

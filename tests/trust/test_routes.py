@@ -35,13 +35,13 @@ async def join(http, **query):
     return {"Authorization": f"Bearer {reply.json()['token']}"}
 
 
-async def test_five_thousand_join_from_a_shared_network_and_a_hundred_from_any_other(tmp_path):
+async def test_five_thousand_join_from_a_shared_network_and_a_lecture_hall_from_any_other(tmp_path):
     async with serving(tmp_path, shared_networks="198.51.100.0/24") as (_, client):
         campus, farm = client("198.51.100.7"), client()
         for _ in range(10):
             await asyncio.gather(*(join(campus) for _ in range(500)))
-        replies = await asyncio.gather(*(farm.post("/v1/devices") for _ in range(150)))
-    assert sum(reply.status_code == 201 for reply in replies) == pytest.approx(limits.UNSHARED_DEVICES.most, abs=2)
+        replies = await asyncio.gather(*(farm.post("/v1/devices") for _ in range(550)))
+    assert sum(reply.status_code == 201 for reply in replies) == pytest.approx(limits.UNSHARED_DEVICES.most, abs=5)
     assert "CLOSEUP_SHARED_NETWORKS" in replies[-1].json()["detail"]
     assert not any(b"198.51.100" in file.read_bytes() for file in tmp_path.rglob("*") if file.is_file())
 
