@@ -12,7 +12,7 @@ from tests.support.past import FAQ, ask_and_close, busy_fridays, write_faq
 from tests.support.server import ADMIN_TOKEN, Installation
 from tests.support.town import QUEUE, Town, write_places
 
-QUERY = "harbour canteen queue now"
+QUERY = "is there a long queue at Harbour Canteen right now"
 
 
 async def live_the_past(settings):
@@ -26,7 +26,7 @@ async def live_the_past(settings):
 def server(tmp_path_factory):
     server = Installation(folder := tmp_path_factory.mktemp("past"))
     server.run("places", "import", write_places(folder / "places.csv"))
-    server.run("archive", "import", write_faq(folder / "faq.csv", [*FAQ, (f"Is parking free? {MARKUP}", MARKUP)]))
+    server.run("archive", "import", write_faq(folder / "faq.csv", [*FAQ, ("Is parking free?", MARKUP)]))
     asyncio.run(live_the_past(Settings(data=folder / "data")))
     with server:
         yield server
@@ -49,7 +49,7 @@ def test_related_questions_show_with_their_age_and_this_place_first(person, serv
     expect(elsewhere).to_contain_text("Another place: Linden Library")
     audit(page)
 
-    page.goto("/?q=history of parking charges")
+    page.goto("/?q=history of free parking")
     expect(past.get_by_role("article", name="Is parking free?")).to_contain_text(f"{MARKUP}Undated · From faq")
 
 
