@@ -63,18 +63,16 @@ class Atlas:
             leaves = np.arange(len(starts)), np.minimum.reduceat(corners, starts), np.maximum.reduceat(corners, starts)
             self._tree = Rtree(leaves, leaf_capacity=16, index_capacity=16, near_minimum_overlap_factor=4)
 
-    def by_distance(self, rows: Rows, near: Point, limit: int, radius_m: float = math.inf) -> list[int]:
-        away = distances_m(self._lats[rows], self._lons[rows], *near)
-        nearest = np.argsort(away, kind="stable")[:limit]
-        return rows[nearest[away[nearest] <= radius_m]].tolist()  # type: ignore[no-any-return]
-
     def nearest(self, near: Point, radius_m: float, limit: int) -> list[int]:
-        tried_m = FIRST_RADIUS_M / 3
+        tried_m = min(FIRST_RADIUS_M, radius_m)
         while True:
-            tried_m = min(tried_m * 3, radius_m)
-            found = self.by_distance(self._about(_box_around(near, tried_m)), near, limit, tried_m)
+            rows = self._about(_box_around(near, tried_m))
+            away = distances_m(self._lats[rows], self._lons[rows], *near)
+            nearest = np.argsort(away, kind="stable")[:limit]
+            found: list[int] = rows[nearest[away[nearest] <= tried_m]].tolist()
             if len(found) >= min(limit, len(self._lats)) or tried_m >= radius_m:
                 return found
+            tried_m = min(tried_m * 3, radius_m)
 
     def within(self, box: Box, limit: int) -> list[int]:
         rows = self._inside(self._overview, box)

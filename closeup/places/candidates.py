@@ -19,11 +19,12 @@ from closeup.places.reading import Reading
 
 CANDIDATES = 6  # from each question: 24 found nothing better, and each takes 6 µs to rank
 BRANCHES = 4  # of a chain that are sure to be considered, nearest first
+SPARE = 30  # further matches fetched, which for a small chain are all its branches and save asking again
 RAREST = 5  # words by which partial matches are sought
 LOCAL_LEVEL = 1  # the block, 5 km wide, in which partial matches get a turn of their own
 CLOSE = 0.15  # a wording that costs less leaves nothing for a place that lacks some of the words to win
 DOUBTFUL = 0.3  # if the best place so far costs more, names that are merely spelt alike are tried too
-REMOTE = 0.7  # and past this, even the very name is so far away that a likeness nearby may be meant
+REMOTE = 0.5  # and past this, even the very name is so far away that a likeness nearby may be meant
 LONGEST_SPELT = 40  # letters
 # The cost of wording where the query is a place's kind, where it is its initials, and the other way round.
 OF_THE_KIND, BY_INITIALS, AS_INITIALS = 0.02, 0.2, 0.45
@@ -50,9 +51,11 @@ class Search:
         self._reading, self._near, self._limit = reading, near, limit
         self._found: dict[int, Candidate] = {}
         self._seen = set(layer.hidden)
+        self._chains = {tuple(reading.terms)}  # names whose nearest branches have been sought
         self._best_wording = self._best_cost = math.inf
 
-    def run(self) -> Iterable[Candidate]:
+    def run(self, *, loosely: bool) -> Iterable[Candidate]:
+        """Unless `loosely`, only places that answer every word are sought."""
         reading = self._reading
         self._whole(named)
         if self._best_wording > ranking.VERBATIM and reading.widen():
@@ -60,33 +63,40 @@ class Search:
             self._whole(named)
         if self._best_wording > ranking.VERBATIM:
             self._whole(mentioned)
-        if self._best_wording > CLOSE or self._best_cost > REMOTE:
-            self._partial()
-        elif len(reading.senses) > 1:
-            self._related()
-        if self._best_cost > (DOUBTFUL if self._best_wording > ranking.VERBATIM else REMOTE):
-            self._alike()
         if reading.kind:
             self._admit(self._pick(marked(reading.kind.mark), self._limit, self._index.count), OF_THE_KIND)
         if reading.as_initials:
             self._admit(self._pick(marked(reading.as_initials), BRANCHES, 0), BY_INITIALS)
+        if loosely and len(reading.senses) > 1:
+            if self._best_wording > CLOSE or self._best_cost > REMOTE:
+                self._partial()
+            else:
+                self._related()
+        if loosely and self._best_cost > (DOUBTFUL if self._best_wording > CLOSE else REMOTE):
+            self._alike()
         return self._found.values()
 
     def _whole(self, field: Callable[[str], Query]) -> None:
         """Places that answer every word."""
-        choices = self._reading.choices
-        if all(choices):
-            query, wanted = _every(field, choices), max(CANDIDATES, self._limit)
-            self._consider(rows := self._index.best(query, wanted))
-            if len(rows) == wanted:
-                self._consider(self._pick(query, max(BRANCHES, wanted // 2), self._fewest(choices)))
-                self._branches()
+        choices, wanted = self._reading.choices, max(CANDIDATES, self._limit)
+        if not all(choices):
+            return
+        query, nearest = _every(field, choices), max(BRANCHES, wanted // 2)
+        rows = self._index.best(query, wanted + SPARE)
+        self._consider(rows[:wanted])
+        if len(rows) == wanted + SPARE or (len(rows) > wanted and not self._near):
+            self._consider(self._pick(query, nearest, self._fewest(choices)))
+        elif len(rows) > wanted and self._near:
+            self._consider(self._index.by_distance(rows, self._near)[:nearest])
+        if len(rows) > wanted:
+            self._branches()
 
     def _related(self) -> None:
         """Nearby names with the query's rarest word: other spellings of the same chain or site."""
         reading = self._reading
-        if rarest := reading.choices[reading.weights.index(max(reading.weights))]:
-            self._consider(self._index.best(self._local(_every(named, [rarest])), CANDIDATES))
+        rarest = reading.choices[reading.weights.index(max(reading.weights))]
+        if sum(self._index.vocabulary.named.get(meant, 0) for meant in rarest) > len(self._found):
+            self._consider(self._index.best(self._local(_every(named, [rarest])), BRANCHES))
 
     def _partial(self) -> None:
         """Names that have some of the words."""
@@ -111,13 +121,19 @@ class Search:
         """If the best wording is a chain's, its nearest branches."""
         if self._near and self._found:
             leader = min(self._found.values(), key=lambda each: each.wording).entry
-            choices = [[word] for word in leader.names[0].terms]
-            if leader.in_chain and choices:
+            name = leader.names[0].terms if leader.names else ()
+            if leader.in_chain and name and name not in self._chains:
+                self._chains.add(name)
+                choices = [[word] for word in name]
                 self._consider(self._pick(_every(named, choices), BRANCHES, self._fewest(choices)))
 
     def _here_and_anywhere(self, query: Query) -> None:
-        self._consider(rows := self._index.best(query, CANDIDATES))
-        if len(rows) == CANDIDATES and self._near:
+        """Anywhere else is of use only while no wording is close."""
+        if self._best_wording > CLOSE:
+            self._consider(rows := self._index.best(query, CANDIDATES))
+            if len(rows) < CANDIDATES:
+                return
+        if self._near:
             self._consider(self._index.best(self._local(query), CANDIDATES))
 
     def _local(self, query: Query) -> Query:

@@ -13,7 +13,7 @@ import numpy as np
 
 from closeup.places import atlas
 from closeup.places.kinds import kind_named, kind_of, label
-from closeup.places.merging import NAMED_AFTER, gather
+from closeup.places.merging import NAMED_AFTER, gather, without_qualified_doubles
 from closeup.places.vocabulary import Vocabulary
 from closeup.places.words import initials, telling, term, terms, without_qualifier, words
 from closeup.store.places import Record
@@ -21,6 +21,7 @@ from closeup.store.places import Record
 SHORTENED, OTHER = 0.05, 0.02  # the cost of matching a name without its qualifier, and a translation or brand
 MOST_NAMES = 24  # a capital's landmark has hundreds of translations
 MOST_TAGS = 12
+CHAIN = 4  # places of one name from which it is a brand, rather than one landmark mapped in parts
 
 
 class Batch(msgspec.Struct, array_like=True):
@@ -51,6 +52,7 @@ class Drafts(NamedTuple):
     lats: atlas.Floats
     lons: atlas.Floats
     prominences: atlas.Floats
+    draws: atlas.Floats
     in_chain: atlas.Floats  # 1 where other places bear the same name
 
 
@@ -65,11 +67,11 @@ def draft_all(batches: Iterable[Batch]) -> tuple[Drafts, Vocabulary]:
         named.update([word for draft in drafts for word in {word for name, _ in draft.names for word in name}])
         described.update("".join([draft.kind + draft.address for draft in drafts]).split())
         for draft in drafts:
-            keys.append("".join(draft.names[0][0]) if draft.words else draft.record.name)
+            keys.append(_key(draft, SHORTENED))
             packed.append(_encode(draft))
-            figures.extend(_figures(draft, in_chain=False))
+            figures.extend(_figures(draft))
         ages.extend([batch.created_at] * len(drafts))
-    table, kept = np.array(figures).reshape(-1, 4), []
+    table, kept = np.array(figures).reshape(-1, 5), []
     by_age = np.argsort(ages, kind="stable").tolist()
     for _, namesakes in groupby(sorted(by_age, key=keys.__getitem__), keys.__getitem__):
         rows = list(namesakes)
@@ -80,18 +82,32 @@ def draft_all(batches: Iterable[Batch]) -> tuple[Drafts, Vocabulary]:
     return merged, Vocabulary.of(len(kept), named, described)
 
 
+def _key(draft: Draft, cost: float = 0) -> str:
+    """The letters of the name of that cost, or else of the name itself."""
+    for name, its_cost in draft.names[1:2] if cost else ():
+        if its_cost == cost:
+            return "".join(name)
+    return "".join(draft.names[0][0]) if draft.words else draft.record.name
+
+
 def _merge(rows: list[int], packed: list[bytes], table: atlas.Floats) -> list[int]:
-    """Rewrite the rows of one name as its places, and return the rows that now hold them."""
-    drafts = {id(draft.record): draft for draft in (decode_draft(packed[row]) for row in rows)}
-    places = gather([draft.record for draft in drafts.values()])
-    in_chain = sum(kind_of(record.category).family not in NAMED_AFTER for record, _ in places) > 1
-    if len(places) == len(rows):
-        table[rows, 3] = in_chain
-        return rows
-    for row, (record, ids) in zip(rows, places, strict=False):
-        draft = _draft(record, ids) if len(ids) > 1 else drafts[id(record)]
-        packed[row], table[row] = _encode(draft), _figures(draft, in_chain=in_chain)
-    return rows[: len(places)]
+    """Merge rows whose names differ at most by a qualifier, and return those that are left."""
+    namesakes: dict[str, list[Record]] = {}
+    row_of = {}
+    for row in rows:
+        draft = decode_draft(packed[row])
+        namesakes.setdefault(_key(draft), []).append(draft.record)
+        row_of[id(draft.record)] = row
+    kept: list[int] = []
+    for places in without_qualified_doubles(list(map(gather, namesakes.values()))):
+        for record, ids in places:
+            kept.append(row := row_of[id(record)])
+            if len(ids) > 1:
+                packed[row], table[row] = _encode(draft := _draft(record, ids)), _figures(draft)
+        own = [row_of[id(record)] for record, _ in places if kind_of(record.category).family not in NAMED_AFTER]
+        if len(own) > 1:
+            table[own, 3:] = table[own, 2].max() if len(own) < CHAIN else 0, True
+    return kept
 
 
 def _draft(record: Record, ids: list[str]) -> Draft:
@@ -124,9 +140,10 @@ def _kind_terms(category: str) -> str:
     return f" {' '.join(dict.fromkeys([*terms(label(category)), *synonyms]))} "
 
 
-def _figures(draft: Draft, *, in_chain: bool) -> tuple[float, float, float, float]:
+def _figures(draft: Draft) -> tuple[float, float, float, float, float]:
     """Prominence runs from 0 to 1: mostly the kind, then signs of fame, size, and how many maps bother to list it."""
     record = draft.record
+    kind = kind_of(record.category) if record.category or not draft.names else kind_named(draft.names[0][0])
     size, listed = min(math.log10(1 + record.extent_m / 30), 1), 1 - 1 / len(draft.ids)
-    prominence = 0.55 * kind_of(record.category).prominence + 0.2 * record.fame + 0.1 * size + 0.15 * listed
-    return record.lat, record.lon, prominence, in_chain
+    prominence = 0.55 * kind.prominence + 0.2 * record.fame + 0.1 * size + 0.15 * listed
+    return record.lat, record.lon, prominence, prominence, False

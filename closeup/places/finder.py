@@ -24,7 +24,7 @@ _cost, _wording = attrgetter("cost"), attrgetter("wording")
 
 
 def find(layers: Sequence[Layer], query: str, near: Point | None, limit: int) -> list[Entry]:
-    reading, found = _candidates(layers, query, near, limit)
+    reading, found = _candidates(layers, query, near, limit, loosely=True)
     leader = min(found, key=_wording, default=None)
     if leader is None or leader.wording > CLOSE:
         found += _beside_a_landmark(layers, query, reading, found, near, limit)
@@ -40,12 +40,14 @@ def find(layers: Sequence[Layer], query: str, near: Point | None, limit: int) ->
     return shown
 
 
-def _candidates(layers: Sequence[Layer], query: str, near: Point | None, limit: int) -> tuple[Reading, list[Candidate]]:
+def _candidates(
+    layers: Sequence[Layer], query: str, near: Point | None, limit: int, *, loosely: bool = False
+) -> tuple[Reading, list[Candidate]]:
     found: list[Candidate] = []
     for layer in layers:
         others = (other.index.vocabulary for other in layers if other is not layer)
         if (reading := Reading(query, [layer.index.vocabulary, *others])).terms:
-            found += Search(layer, reading, near, limit).run()
+            found += Search(layer, reading, near, limit).run(loosely=loosely)
     return reading, found
 
 
@@ -61,7 +63,7 @@ def _beside_a_landmark(
     if landmark is None or landmark.wording > 2 * CLOSE:
         return []
     centre = Point(landmark.entry.lat, landmark.entry.lon)
-    sought, branches = _candidates(layers, parts[0], centre, limit)
+    sought, branches = _candidates(layers, parts[0], centre, limit if said else 1)
     beside = []
     for each in branches:
         off = distance_m(each.entry.lat, each.entry.lon, *centre) / DISTRICT_M

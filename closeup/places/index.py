@@ -20,10 +20,11 @@ from closeup.places.atlas import Atlas
 from closeup.places.place import Place
 from closeup.places.vocabulary import Vocabulary
 
-LAYOUT = 9  # raised whenever the same records would give another index, so that old ones are rebuilt
+LAYOUT = 11  # raised whenever the same records would give another index, so that old ones are rebuilt
 CHECKSUMS = "checksums.json"
 FETCHED_WHOLE = 128  # matches that are cheaper to fetch and measure than to narrow down block by block
-MOST_FETCHED = 4096
+SPARSE = 1000  # matches in all, up to which the smallest block seldom holds enough
+MOST_FETCHED = 2048  # 2 ms; reached only from far outside a place where a chain is very dense
 MOST_SCORED = 6000  # postings, about 0.1 ms
 
 
@@ -42,12 +43,13 @@ class Entry(msgspec.Struct, array_like=True, gc=False):
     lat: float
     lon: float
     prominence: float
+    draw: float  # the prominence of its name, which is that of its best-known bearer, and nothing for a chain
+    in_chain: bool  # other places bear the same name
     names: tuple[Name, ...]
     kind: str  # terms between spaces, as is `address`
     address: str
     family: str
     origin: int  # a hash of who surveyed it
-    in_chain: bool  # other places bear the same name
     place: msgspec.Raw
 
 
@@ -121,7 +123,8 @@ class Index:
         self._ids, self._id_rows = array("ids"), array("id_rows")
         self.count = len(self._offsets) - 1
         self.prominent: list[int] = array("prominent").tolist()
-        self.atlas = Atlas(array("lats"), array("lons"), array("ranks"))
+        lats, lons = array("lats"), array("lons")
+        self.atlas, self._lats, self._lons = Atlas(lats, lons, array("ranks")), lats.data, lons.data
         self.vocabulary = Vocabulary.load(folder / "vocabulary")
         words = tantivy.Index.open(str(folder))
         words.config_reader("manual")
@@ -155,19 +158,24 @@ class Index:
 
     def nearest(self, query: Query, near: Point, limit: int, at_most: int) -> list[int]:
         """The matches nearest a point, given that there are `at_most` so many in all."""
-        for level in blocks.LEVELS if at_most > FETCHED_WHOLE else ():
-            rows = self._all(all_of([query, marked(blocks.block_around(*near, level))]))
-            if found := rows and self.atlas.by_distance(np.array(rows), near, limit):
-                first = self.entry(found[0])
-                certain = distance_m(first.lat, first.lon, *near) <= blocks.reach_m(near.lat, level)
-                if certain and len(found) == limit:
-                    return found
-        return self.atlas.by_distance(np.array(self._all(query), np.int64), near, limit)
+        if at_most <= SPARSE and len(rows := self.best(query, FETCHED_WHOLE)) < FETCHED_WHOLE:
+            return self.by_distance(rows, near)[:limit]
+        for level in blocks.LEVELS[at_most <= SPARSE :]:
+            rows = self.by_distance(self._all(all_of([query, marked(blocks.block_around(*near, level))])), near)
+            if len(rows) >= limit and self._away_m(rows[0], near) <= blocks.reach_m(near.lat, level):
+                return rows[:limit]
+        return self.by_distance(self._all(query), near)[:limit]
+
+    def by_distance(self, rows: list[int], near: Point) -> list[int]:
+        return sorted(rows, key=lambda row: self._away_m(row, near))
+
+    def _away_m(self, row: int, near: Point) -> float:
+        return distance_m(self._lats[row], self._lons[row], near.lat, near.lon)
 
     def _all(self, query: Query) -> list[int]:
         # Tantivy sets aside room for the limit, so a large one is slow even where little matches.
-        rows = self.best(query, FETCHED_WHOLE + 1)
-        return rows if len(rows) <= FETCHED_WHOLE else self.best(query, MOST_FETCHED)
+        rows = self.best(query, FETCHED_WHOLE)
+        return rows if len(rows) < FETCHED_WHOLE else self.best(query, MOST_FETCHED)
 
     def _rows(self, hits: Sequence[tuple[object, tantivy.DocAddress]]) -> list[int]:
         if not hits:

@@ -7,11 +7,12 @@ from statistics import fmean
 from closeup.geo import distance_m
 from closeup.places.blocks import METRES_PER_DEGREE
 from closeup.places.kinds import BUILDING, KIND_TERMS, UNKNOWN, kind_of
-from closeup.places.words import terms
+from closeup.places.words import terms, without_qualifier
 from closeup.store.places import Record
 
 SAME_SURVEY_M = 10  # one surveyor who lists a name twice further apart than this means two places, such as two lifts
 OTHER_SURVEY_M = 80  # two maps put one shop at its door and at the middle of its building
+SAME_SPOT_M = 40  # further than this, "Hospital (Block 5)" is a part of "Hospital" rather than a double
 SAME_STOP_M = 120  # platforms on both sides of a road are one stop to whoever asks about it
 NAMED_AFTER = ("stop", "parking")  # families that borrow the name of the place beside them
 FURTHEST_M = 1000  # however large the places are
@@ -49,10 +50,41 @@ def gather(namesakes: list[Record]) -> list[Gathered]:
     """The places among records of one name, each with the ids of all its records. The earliest lends its id."""
     if len(namesakes) == 1 or not namesakes[0].origin:  # what was entered by hand has no origin, and stays apart
         return [(record, [record.id]) for record in namesakes]
+    spellings = {record.id: record.name for record in namesakes}
     own = [record for record in namesakes if kind_of(record.category).family not in NAMED_AFTER]
     if len(own) > 1 and (site := _one_site(own)):
-        return [site, *_by_pairs([record for record in namesakes if kind_of(record.category).family in NAMED_AFTER])]
-    return _by_pairs(namesakes)
+        places = [site, *_by_pairs([each for each in namesakes if kind_of(each.category).family in NAMED_AFTER])]
+    else:
+        places = _by_pairs(namesakes)
+    for record, ids in places:
+        if len(ids) > 1:
+            record.name = _best_spelling([spellings[each] for each in ids])
+    return places
+
+
+def without_qualified_doubles(by_name: list[list[Gathered]]) -> list[list[Gathered]]:
+    """Fold "Maxwell (Kim Hua)" into another map's plain "Maxwell" at the very same spot, where it stays searchable."""
+    plain = next((places for places in by_name if without_qualifier(places[0][0].name) == places[0][0].name), None)
+    if plain is None or len(by_name) == 1 or len(plain) > MOST_RIVALS:
+        return by_name
+
+    def folded(record: Record, ids: list[str]) -> bool:
+        for kept, kept_ids in plain:
+            close = distance_m(kept.lat, kept.lon, record.lat, record.lon) <= SAME_SPOT_M
+            if close and record.origin and kept.origin != record.origin and same_place(kept, record):
+                record.other_names = f"{record.name}\n{record.other_names}"
+                _absorb(kept, record)
+                kept_ids += ids
+                return True
+        return False
+
+    return [places if places is plain else [each for each in places if not folded(*each)] for places in by_name]
+
+
+def _best_spelling(names: list[str]) -> str:
+    """Not in a register's capitals if that can be helped, and then what most records say."""
+    votes = Counter(map(str.casefold, names))
+    return max(names, key=lambda name: (not name.isupper(), votes[name.casefold()], not name.islower()))
 
 
 def _by_pairs(namesakes: list[Record]) -> list[Gathered]:
@@ -116,8 +148,6 @@ def _cubes(record: Record) -> list[tuple[int, ...]]:
 
 
 def _absorb(kept: Record, other: Record) -> None:
-    if kept.name.isupper() and not other.name.isupper():
-        kept.name = other.name
     kind, other_kind = kind_of(kept.category), kind_of(other.category)
     if not kept.category or (other_kind is not UNKNOWN and other_kind.prominence > kind.prominence):
         kept.category = other.category

@@ -1,15 +1,15 @@
 """How badly a place answers a query. Costs add up; 0 is the very name, right here.
 
 The scale is set by distance: a difference in wording costs as much as the distance that a searcher would rather go.
-A dropped "Restaurant" is worth about twice the distance, a missing half of the name more than the whole town. The
-weights were then set by trial on the three sets of queries in `bench/test_places.py`.
+A dropped "Restaurant" is worth a kilometre or two, half a name missing more than the whole town. The weights are
+round numbers, set by trial on the sets of queries in docs/places.md.
 """
 
 import math
 
 from rapidfuzz.distance.Indel import normalized_similarity as likeness
 
-from closeup.places.index import Entry
+from closeup.places.index import Entry, Name
 from closeup.places.kinds import KIND_TERMS
 from closeup.places.merging import NAMED_AFTER, differ
 from closeup.places.reading import Reading
@@ -20,28 +20,28 @@ CONFLICT = 0.25  # each has a telling word that the other lacks: Miller School i
 SPELLING = 0.45  # nothing alike, letter by letter: this is what minds the order of words
 HEADLESS = 0.05  # the first word of the query, or of the name, unmatched: it is the one that says which place
 WRONG_FAMILY = 0.15  # a library was asked for, and this is a station
-CUT_SHORT = 0.7
-DRAWN_OUT = 0.75  # of the cost, where one merely goes on after the other has ended: the commonest way to differ
+ONLY_THE_END = 0.75  # of the cost, where one merely goes on after the other has ended: the commonest way to differ
 BORROWED = 0.1  # a stop or a car park, which is seldom meant by the name that it borrows
-# Failing that, a name is judged by its letters alone, if they are nearly the query's.
+# Where its letters are nearly the query's, a name may be judged by them alone: a fixed cost, and one for each slip.
 NEARLY_THE_NAME, WORDS_APART, MISSPELT = 0.78, 0.1, 1.3
 BY_KIND, BY_ADDRESS = 0.95, 0.8  # the worth of a word found there rather than in the name
 WORTH_A_CLOSER_LOOK = 0.2  # of the query explained, from which the name's other words are examined for slips
 
 # A place is no answer at all with more of the query unexplained than this; the second where its whole name is there.
-MOST_UNEXPLAINED, MOST_ADDED = 0.6, 0.75
+MOST_UNEXPLAINED, MOST_ADDED = 0.55, 0.75
+WORST = 0.65  # nor at a higher cost than this
 
-NEARNESS = 0.35  # each time that the distance grows e-fold
+NEARNESS = 0.4  # each time that the distance grows e-fold
 BEND = 4  # how sharply that sets in: wording decides among places within a walk, and distance beyond
 TIE = 1e-4  # for each walk, so that the nearer of two equals wins however close both are
-WALK_M = 1100  # distances well under this are all "here"
+WALK_M = 1200  # distances well under this are all "here"
 TOWN_M = 30_000  # past this a place is elsewhere, and further costs a quarter as much
 NOTABLE = 0.3  # the prominence up to which places are ordinary, and only distance tells them apart
 # The distance counts so many times less to the one place that bears the very name, and to one whose whereabouts the
 # query gives, in words that are rarer than a town's name.
 ONLY_ONE, LOCATED, LOCATING_WEIGHT = 2.5, 5, 4
 PROMINENCE = 0.2
-DRAW = 12  # the distance to a landmark counts e^(DRAW * its prominence above NOTABLE) times less
+DRAW = 5  # the distance to a landmark counts e^(DRAW * its prominence above NOTABLE) times less
 
 VERBATIM = 0.005  # a cost that is only rounding
 NO_MATCH = math.inf, 0, False
@@ -81,23 +81,25 @@ def mismatch(reading: Reading, entry: Entry) -> tuple[float, int, bool]:
             if alike >= NEARLY_THE_NAME and not any(map(str.isdigit, spare))
             else math.inf
         )
-        if unexplained <= (MOST_UNEXPLAINED if spare or KIND_TERMS.issuperset(name.terms) else MOST_ADDED):
+        if unexplained <= (MOST_UNEXPLAINED if spare or _is_generic(name) else MOST_ADDED):
             worded = UNEXPLAINED * unexplained + UNUSED * unused + SPELLING * (1 - alike)
-            if name.letters.startswith(reading.letters):
-                worded *= CUT_SHORT
-            elif reading.letters.startswith(name.letters):
-                worded *= DRAWN_OUT
+            if name.letters.startswith(reading.letters) or reading.letters.startswith(name.letters):
+                worded *= ONLY_THE_END
             worded += name.cost + HEADLESS * ((name.terms[0] in spare) + (not covered & 3))
             if covered != everything and reading.is_told_apart_by(covered, spare):
                 worded += CONFLICT
             cost = min(cost, worded)
         if covered != everything and differ(reading.family, entry.family):
             cost += WRONG_FAMILY
-        if cost < best[0]:
+        if cost < min(best[0], WORST):
             best = cost, by_name, located and covered == everything and not spare
     if entry.family in NAMED_AFTER and entry.family != reading.family:
         return best[0] + (BORROWED if best[0] > VERBATIM else VERBATIM / 2), best[1], best[2]
     return best
+
+
+def _is_generic(name: Name) -> bool:
+    return all(word in KIND_TERMS or word.isdigit() for word in name.terms)
 
 
 def remoteness(reading: Reading, entry: Entry, away_m: float | None, wording: float, located: bool) -> float:
@@ -106,9 +108,9 @@ def remoteness(reading: Reading, entry: Entry, away_m: float | None, wording: fl
         return -PROMINENCE * entry.prominence
     if away_m > TOWN_M:
         away_m = TOWN_M * (away_m / TOWN_M) ** 0.25
-    standing = 0.0
-    if not (entry.in_chain or reading.kind):  # of many alike, the nearest is wanted
-        standing = max(entry.prominence - NOTABLE, 0)
-        away_m /= math.exp(DRAW * standing) * (ONLY_ONE if wording <= VERBATIM else 1)
+    standing = 0 if reading.kind else max(entry.draw - NOTABLE, 0)  # of a kind, the nearest is wanted
+    if wording <= VERBATIM and not reading.kind:
+        away_m /= math.exp(DRAW * standing) * (1 if entry.in_chain else ONLY_ONE)
+    away_m /= math.exp(DRAW * standing)
     walks = away_m / (LOCATED if located else 1) / WALK_M
     return NEARNESS * math.log1p(walks**BEND) / BEND + TIE * walks - PROMINENCE * standing

@@ -18,8 +18,8 @@ SHORTEST_START = 3  # letters that stand for a longer word in the middle of a qu
 # How much of a word's worth a term earns when it is not the word itself.
 SLIP = {1: 0.85, 2: 0.65}
 UNFINISHED, RESPACED = 0.85, 0.97
+SECOND_GUESS = 0.85  # and less again where the word as typed is some place's too
 RIVAL = 0.6  # of the weight of the query's heaviest word, from which a name's own word contradicts it
-UNKNOWN_SHARE = 0.8  # of the weight of the rarest term: what no place bears is as often noise as a name
 
 # What finding a term in a place is worth: the words that it covers, then its part of the query's weight and of the
 # name's. A word has two bits, so that a term can cover half of it.
@@ -71,7 +71,7 @@ class Reading:
         known = len(self.senses)
         for at in self._unguessed:
             for guess, worth in self._guesses(at):
-                self._add(guess, at, self.weights[at], worth)
+                self._add(guess, at, self.weights[at], worth * SECOND_GUESS)
         self._unguessed = []
         return len(self.senses) > known
 
@@ -100,11 +100,11 @@ class Reading:
         if self.uses(meant):
             guesses, halves = [], self._vocabularies[0].halves.get(meant, "").split()
             weight = self._weigh(meant)
-            self._add(meant, at, weight, 1)
+            self._note(meant, at, (3 << 2 * at, weight, weight))
             self._unguessed.append(at)
         else:
             guesses, halves = self._guesses(at), self._cut(self._words[at])
-            weight = self._weigh(guesses[0][0]) if guesses else self._weigh(meant) * UNKNOWN_SHARE
+            weight = self._weigh(guesses[0][0] if guesses else meant)
         self.weights.append(weight)
         for guess, worth in guesses:
             self._add(guess, at, weight, worth)
@@ -121,13 +121,16 @@ class Reading:
                 for spelling, slips in chain.from_iterable(map(vocabulary.corrections, {word, word.removesuffix("s")})):
                     worths[term(spelling)] = max(SLIP[slips], worths.get(term(spelling), 0))
             if at == len(self.terms) - 1:
-                worths |= dict.fromkeys(map(term, vocabulary.completions(word, MOST_GUESSES + 1)), UNFINISHED)
+                completed = map(term, vocabulary.completions(word, MOST_GUESSES + 1))
+                worths |= dict.fromkeys(filter(str.isalpha, completed), UNFINISHED)
         worths.pop(self.terms[at], None)
         return nlargest(MOST_GUESSES, worths.items(), key=lambda guess: (guess[1], self.uses(guess[0]), guess[0]))
 
     def _cut(self, word: str) -> list[str]:
         """The two known words, as equal in length as can be, that an unknown one is made of."""
-        cuts = ([term(word[:at]), term(word[at:])] for at in range(1, len(word) - 1) if word.isalpha())
+        cuts = (
+            [term(word[:at]), term(word[at:])] for at in range(1, len(word) - 1) if word.isalpha() and len(word) > 3
+        )
         known = [cut for cut in cuts if self.uses(cut[0]) and self.uses(cut[1])]
         return max(known, key=lambda cut: min(map(len, cut)), default=[])
 
@@ -141,9 +144,10 @@ class Reading:
                     self._add(joined, min(places), sum(self.weights[at] for at in places), RESPACED, covers)
 
     def _add(self, meant: str, at: int, weight: float, worth: float, covers: int = 0) -> None:
-        if worth < 1 and (meant in self.senses or meant in self.terms or not self.uses(meant)):
-            return
-        covers = covers or 3 << 2 * at
-        self.senses[meant] = covers, weight * worth, self._weigh(meant) * worth
-        self.elsewhere.append((f" {meant} ", covers, weight * worth))
+        if meant not in self.senses and meant not in self.terms and self.uses(meant):
+            self._note(meant, at, (covers or 3 << 2 * at, weight * worth, self._weigh(meant) * worth))
+
+    def _note(self, meant: str, at: int, sense: Sense) -> None:
+        self.senses[meant] = sense
+        self.elsewhere.append((f" {meant} ", sense[0], sense[1]))
         self.choices[at].append(meant)

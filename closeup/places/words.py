@@ -16,7 +16,7 @@ _WORD = re.compile(r"[a-z]{1,40}|[0-9]{1,20}(?:(?:st|nd|rd|th)\b)?|" + f"[{UNSPA
 _ENDING = re.compile(r"'(?=(?:s|t|ll|re)\b)")
 _SPELLED_OUT = re.compile(r"\b[a-z](?:(?:\. ?| ?& ?| )[a-z]\b(?!'))+")
 _PARTING = re.compile(r"[\s.&]")
-_QUALIFIER = re.compile(r"\s*[(\[（][^)\]）]*[)\]）]?|\s*[@|].*|\s+[-–—]\s.*|,\s.*")
+_QUALIFIER = re.compile(r"\s*[(\[（][^)\]）]*[)\]）]?|\s*[@|].*|\s+[-–—]\s.*|[,:]\s.*")
 
 FEWEST_INITIALS, MOST_INITIALS = 3, 7  # two letters would stand for hundreds of names
 # They join or decorate a name, and people leave them out.
@@ -122,7 +122,7 @@ def terms(text: str) -> list[str]:
 
 
 def without_qualifier(name: str) -> str:
-    """A name less its branch or remark: what stands in brackets, or after @, a dash or a comma."""
+    """A name less its branch or remark: what stands in brackets, or after @, a dash, a colon or a comma."""
     return _QUALIFIER.sub("", name)
 
 

@@ -50,15 +50,17 @@ def _write_places(writer: tantivy.IndexWriter, drafts: Drafts, vocabulary: Vocab
     """Fill Tantivy's index and the vocabulary's halves, and return the arrays that hold the entries."""
     entries, offsets, ids, id_rows = bytearray(), array("q", [0]), array("q"), array("q")
     weight = cache(vocabulary.weight)
-    columns = drafts.packed, drafts.prominences.tolist(), drafts.in_chain.astype(bool).tolist(), _landmarks(drafts)
-    for row, (packed, prominence, in_chain, landmark) in enumerate(zip(*columns, strict=True)):
+    standings = zip(
+        drafts.prominences.tolist(), drafts.draws.tolist(), drafts.in_chain.astype(bool).tolist(), strict=True
+    )
+    for row, (packed, standing, landmark) in enumerate(zip(drafts.packed, standings, _landmarks(drafts), strict=True)):
         draft = decode_draft(packed)
         if landmark >= 0 and not draft.record.address:
             draft.record.address = f"near {decode_draft(drafts.packed[landmark]).record.name}"
         for left, right in pairwise(draft.words):
             if len(right) > 1 and (joined := term(left + right)) in vocabulary.named and joined.isalpha():
                 vocabulary.halves[joined] = f"{term(left)} {term(right)}"
-        entry = _entry(draft, prominence, in_chain, weight)
+        entry = _entry(draft, standing, weight)
         entries += _encode(entry)
         offsets.append(len(entries))
         for place_id in draft.ids:
@@ -74,7 +76,7 @@ def _write_places(writer: tantivy.IndexWriter, drafts: Drafts, vocabulary: Vocab
     }
 
 
-def _entry(draft: Draft, prominence: float, in_chain: bool, weight: Callable[[str], float]) -> Entry:
+def _entry(draft: Draft, standing: tuple[float, float, bool], weight: Callable[[str], float]) -> Entry:
     record = draft.record
     names = tuple([Name(name, "".join(name), sum(map(weight, name)), cost) for name, cost in draft.names])
     extent_m = float(record.extent_m or kind_of(record.category).extent_m)
@@ -88,9 +90,7 @@ def _entry(draft: Draft, prominence: float, in_chain: bool, weight: Callable[[st
     )
     place = msgspec.Raw(_encode(Place(record.id, record.name, record.lat, record.lon, *details)))
     origin = zlib.crc32(record.origin.encode())
-    return Entry(
-        record.lat, record.lon, prominence, names, draft.kind, draft.address, draft.family, origin, in_chain, place
-    )
+    return Entry(record.lat, record.lon, *standing, names, draft.kind, draft.address, draft.family, origin, place)
 
 
 def _document(entry: Entry, row: int, marks: str) -> tantivy.Document:

@@ -165,6 +165,14 @@ async def test_a_double_under_a_longer_name_shows_once(indexed):
     assert names(places.find("ruan siam")) == ["Ruan Siam"]
 
 
+async def test_a_name_with_a_remark_joins_the_plain_one_only_at_the_same_spot(indexed):
+    places = await indexed(
+        [("Maxton Hall", *at(0))], [("Maxton Hall (Old Market)", *at(9)), ("Maxton Hall (B)", *at(70))]
+    )
+    assert names(places.find("maxton hall")) == ["Maxton Hall", "Maxton Hall (B)"]
+    assert (names(places.find("old market")), places.count) == (["Maxton Hall"], 2)
+
+
 async def test_the_blocks_of_an_estate_are_one_place_that_covers_them(indexed):
     (estate,) = (await indexed([("Larkmead", *at(150, turn), "building") for turn in range(6)])).find("larkmead")
     assert distance_m(estate.lat, estate.lon, *HERE) < 20 < 140 < estate.extent_m
