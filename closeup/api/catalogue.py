@@ -5,6 +5,7 @@ from closeup.api import (
     archive,
     community,
     joining,
+    keys,
     labelling,
     locations,
     me,
@@ -38,5 +39,6 @@ MODULES = (
     community,
     moderation,
     joining,
+    keys,
 )
 OPERATIONS = [operation for module in MODULES for operation in module.operations]
