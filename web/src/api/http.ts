@@ -18,6 +18,9 @@ const MIN_SKEW_MS = 5_000;
 
 let skewMs = 0;
 
+/** Open routes get a token only once the server has asked for one, so that elsewhere a search is tied to nobody. */
+export const membership = { needed: false, token: async (): Promise<string | undefined> => undefined };
+
 /** The time by the server's clock, so that ages and countdowns are right on a phone whose own is wrong. */
 export const serverTime = (localMs = Date.now()) => localMs + skewMs;
 
@@ -32,15 +35,19 @@ export const messageOf = (error: unknown) => (error instanceof Error ? error.mes
 export async function request<M extends Method, P extends PathFor<M>>(
   method: M,
   path: P,
-  { id = "", query, body }: Input<M, P> = {},
+  input: Input<M, P> = {},
   token?: string,
 ): Promise<Output<M, P>> {
-  const url = new URL(path.replace("{id}", encodeURIComponent(id)), location.origin);
+  const { query, body } = input;
+  const filled = path.replace(/{(\w+)}/g, (_, part: "id") => encodeURIComponent(input[part] ?? ""));
+  const url = new URL(filled, location.origin);
   for (const [name, value] of Object.entries(query ?? {})) {
     if (value !== undefined) url.searchParams.set(name, String(value));
   }
   const headers = new Headers();
-  if (token) headers.set("Authorization", `Bearer ${token}`);
+  const asMember = membership.needed;
+  const bearer = token ?? (asMember ? await membership.token() : undefined);
+  if (bearer) headers.set("Authorization", `Bearer ${bearer}`);
   if (body !== undefined) headers.set("Content-Type", "application/json");
   const reply = await fetch(url, {
     method,
@@ -55,5 +62,9 @@ export async function request<M extends Method, P extends PathFor<M>>(
   skewMs = Math.abs(ahead) > MIN_SKEW_MS ? ahead : 0;
   if (reply.ok) return reply.status === 204 ? (undefined as Output<M, P>) : reply.json();
   const problem = await reply.json().catch(() => null);
+  if (problem?.code === "members_only" && !asMember) {
+    membership.needed = true;
+    return request(method, path, input, token);
+  }
   throw new ApiError(problem?.detail ?? `The server answered ${reply.status}. Try again in a moment.`, reply.status);
 }

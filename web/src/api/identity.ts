@@ -5,6 +5,10 @@ import type { Input, Method, PathFor } from "./types";
 
 export const storedToken = () => get<string>("token");
 
+/** A join link's code waits here until the first screen has been read. */
+export const keepJoinCode = (code: string) => set("join", code);
+export const storedJoinCode = () => get<string>("join");
+
 let registering: Promise<string> | undefined;
 
 /** The token, made when first needed: someone who only searches never gets an identity. */
@@ -18,9 +22,10 @@ export async function ensureToken(): Promise<string> {
 }
 
 async function register(): Promise<string> {
-  const device = await request("post", "/v1/devices");
+  const device = await request("post", "/v1/devices", { query: { join: await storedJoinCode() } });
   // Two tabs may register at once; both go on with whichever token was stored first.
   await update<string>("token", (first) => first ?? device.token);
+  await del("join");
   return (await storedToken()) ?? device.token;
 }
 

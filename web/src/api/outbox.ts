@@ -1,6 +1,6 @@
 /** Answers given without a signal. They wait in IndexedDB for the page or the service worker to send them. */
 import { get, update } from "idb-keyval";
-import { isPassing, serverTime } from "./http";
+import { failedWith, isPassing, messageOf, serverTime } from "./http";
 import { api } from "./routes";
 import type { NewAnswer, Question } from "./types";
 
@@ -32,20 +32,22 @@ export async function sendOrKeep(id: string, answer: NewAnswer): Promise<Questio
 }
 
 /** Sends what waits. Sending one twice is harmless, as a device's second answer replaces its first. */
-export async function sendUnsent(): Promise<{ sent: Question[]; lapsed: string[] }> {
+export async function sendUnsent(): Promise<{ sent: Question[]; lapsed: string[]; refusal?: string }> {
   const sent: Question[] = [];
   const lapsed: string[] = [];
+  let refusal: string | undefined;
   for (const { id, answer, givenAt } of await unsentAnswers()) {
     try {
       if (serverTime() - givenAt > LONGEST_WAIT_MS) lapsed.push(id);
       else sent.push(await api.answer(id, answer));
     } catch (error) {
       if (isPassing(error)) break;
+      if (failedWith(error, 403, 422)) refusal = messageOf(error);
       lapsed.push(id);
     }
     await keepOnly((other) => other.id !== id || other.givenAt !== givenAt);
   }
-  return { sent, lapsed };
+  return { sent, lapsed, refusal };
 }
 
 /** Asks the browser to wake the service worker when the signal is back. Only Chromium's can. */

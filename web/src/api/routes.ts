@@ -9,6 +9,7 @@ const nearIfKnown = (point: Point | null) => (point ? latLon(point) : undefined)
 
 export const api = {
   status: () => request("get", "/v1/status"),
+  needsLink: async () => (await request("get", "/v1/joining")).needs_link,
   search: (q: string, near: Point | null, place_id?: string) =>
     request("get", "/v1/search", { query: { q, near: nearIfKnown(near), place_id } }),
   web: (q: string) => request("get", "/v1/web", { query: { q } }),
@@ -32,6 +33,18 @@ export const api = {
     asDevice("post", "/v1/questions/{id}/pass", { id, body: { reason } }),
   follow: (id: string, notify?: boolean) => asDevice("put", "/v1/questions/{id}/following", { id, body: { notify } }),
   unfollow: (id: string) => asDevice("delete", "/v1/questions/{id}/following", { id }),
+
+  thank: (id: string, answer_id: string) =>
+    asDevice("post", "/v1/questions/{id}/answers/{answer_id}/thanks", { id, answer_id }),
+  judge: (id: string, right: boolean) => asDevice("put", "/v1/questions/{id}/feedback", { id, body: { right } }),
+  helped: (id: string) => asDevice("post", "/v1/questions/{id}/helped", { id }),
+  standing: () => asDevice("get", "/v1/me/standing"),
+  notes: async (place_id: string) => (await request("get", "/v1/notes", { query: { place_id } })).notes,
+  postNote: (place_id: string, text: string) => asDevice("post", "/v1/notes", { body: { place_id, text } }),
+  withdrawNote: (id: string) => asDevice("delete", "/v1/notes/{id}", { id }),
+  complain: (body: Schemas["Report"]) => asDevice("post", "/v1/reports", { body }),
+  block: (body: Schemas["Subject"]) => asDevice("post", "/v1/me/blocks", { body }),
+  unblockAll: () => asDevice("delete", "/v1/me/blocks"),
 
   me: () => asDevice("get", "/v1/me"),
   erase: () => asDevice("delete", "/v1/me"),

@@ -4,6 +4,8 @@ import type { components, paths } from "./schema";
 export type Schemas = components["schemas"];
 export type Place = Schemas["Place"];
 export type Question = Schemas["PublicQuestion"];
+export type Answer = Schemas["PublicAnswer"];
+export type PlaceNote = Schemas["PublicNote"];
 export type SearchResult = Schemas["SearchResult"];
 export type Status = Schemas["Status"];
 export type NewQuestion = Schemas["Ask"];
@@ -19,9 +21,11 @@ export type PathFor<M extends Method> = { [P in keyof paths]: paths[P][M] extend
 
 type Json<T> = T extends { content: { "application/json": infer Content } } ? Content : undefined;
 
-/** What a route takes: the `id` in its path, its query and its body. */
+/** What a route takes: the parts of its path, its query and its body. */
 export type Input<M extends Method, P extends PathFor<M>> = {
   id?: string;
+  answer_id?: string;
+  name?: string;
   query?: paths[P][M] extends { parameters: { query?: infer Query } } ? Query : never;
   body?: paths[P][M] extends { requestBody: infer Body } ? Json<Body> : never;
 };

@@ -1,6 +1,7 @@
 import type { ComponentType } from "preact";
 import { idAfter } from "../logic/links";
 import { unanswered } from "../questions/Invitations";
+import { Reporting } from "../questions/Reporting";
 import { isInstalled } from "../state/platform";
 import { connection, invitations } from "../state/questions";
 import { address } from "../state/router";
@@ -16,6 +17,8 @@ import { Inbox } from "./Inbox";
 import { Mine } from "./Mine";
 import { OneQuestion } from "./OneQuestion";
 import { PosterPage } from "./PosterPage";
+import { PostNote } from "./PostNote";
+import { Standing } from "./Standing";
 import { Settings } from "./settings/Settings";
 import { Tracker } from "./settings/Tracker";
 import { UsualPlaces } from "./settings/UsualPlaces";
@@ -26,6 +29,8 @@ const SCREENS: Record<string, ComponentType> = {
   "/app/map": Browse,
   "/app/ask": Ask,
   "/app/mine": Mine,
+  "/app/mine/standing": Standing,
+  "/app/note": PostNote,
   "/app/check-in": CheckIn,
   "/app/settings": Settings,
   "/app/settings/tracker": Tracker,
@@ -52,6 +57,7 @@ export const App = () => (
       </aside>
     )}
     <Route path={address.value.pathname} />
+    <Reporting />
     <Toast />
   </div>
 );

@@ -8,6 +8,7 @@ import type { Pin } from "../map/pins";
 import { POLLING } from "../questions/AnswerCard";
 import { placeName } from "../questions/Heading";
 import { now } from "../state/clock";
+import { unhidden } from "../state/community";
 import { position } from "../state/location";
 import { Button, Caption } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
@@ -33,10 +34,11 @@ export function Browse() {
 
   const [spot, setSpot] = useState<string>();
   const [opened, setOpened] = useState<Question>();
-  const { value: questions = [], error } = useLoad(() => box && api.questionsWithin(box), [box], {
+  const { value: inView = [], error } = useLoad(() => box && api.questionsWithin(box), [box], {
     ...TYPING,
     ...POLLING,
   });
+  const questions = unhidden(inView);
   const spots = box ? clusters(questions, box) : [];
   const spotOf = (id?: string) => spots.find(([first]) => pinId(first) === id);
   const there = spotOf(spot);

@@ -41,6 +41,11 @@ export function Inbox() {
           </Empty>
         </Invitations>
       </div>
+      <Link class="card row" to="/app/note">
+        <Icon name="pencil" />
+        <Caption title="Post a note" hint="Tell people what they would want to know." />
+        <Icon name="next" />
+      </Link>
       {!pushOn.value && !pushDeclined.value && <PushOffer />}
     </Screen>
   );

@@ -1,5 +1,6 @@
 import { answerPath } from "../logic/links";
 import { newestFirst } from "../logic/progress";
+import { outcomeWords, standingWords } from "../logic/trust";
 import { age, count, joined } from "../logic/words";
 import { QuestionCard } from "../questions/QuestionCard";
 import { now } from "../state/clock";
@@ -9,11 +10,19 @@ import { Icon } from "../ui/Icon";
 import { Empty } from "../ui/notices";
 import { useAnsweredBefore } from "./OneQuestion";
 import { Screen } from "./Screen";
+import { useStanding } from "./Standing";
 
 export function Mine() {
   const { value: answered = [] } = useAnsweredBefore();
+  const { value: standing } = useStanding();
+  const outcome = (id: string) => outcomeWords(standing?.answers.find(({ question_id }) => question_id === id));
   return (
     <Screen title="My questions">
+      <Link class="card row" to="/app/mine/standing">
+        <Icon name="medal" />
+        <Caption title="Your standing" hint={standing ? standingWords(standing) : "Points and badges"} />
+        <Icon name="next" />
+      </Link>
       {newestFirst(followed.value).map((question) => (
         <QuestionCard key={question.id} question={question} />
       ))}
@@ -33,7 +42,7 @@ export function Mine() {
               <Link key={id} class="row" to={answerPath(id)}>
                 <Caption
                   title={text}
-                  hint={joined(count(answers.length, "answer"), `asked ${age(created_at, now())}`)}
+                  hint={joined(outcome(id) || count(answers.length, "answer"), `asked ${age(created_at, now())}`)}
                 />
                 <Icon name="next" />
               </Link>

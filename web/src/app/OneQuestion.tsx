@@ -3,8 +3,10 @@ import type { Question } from "../api/types";
 import { isOpen } from "../logic/progress";
 import { AnswerCard, AnsweredCard } from "../questions/AnswerCard";
 import { QuestionCard } from "../questions/QuestionCard";
+import { HiddenNote } from "../questions/Reporting";
 import { answered, passedIds, unsentIds } from "../state/answering";
 import { now } from "../state/clock";
+import { hiddenIds } from "../state/community";
 import { askedIds, connection, followed, invitations } from "../state/questions";
 import { useLoad } from "../ui/hooks";
 import { Fault, Loading, Note } from "../ui/notices";
@@ -32,6 +34,7 @@ export function RightCard({ question }: { question: Question }) {
   const { id } = question;
   const { value: before = [] } = useAnsweredBefore();
   const mine = [...answered.value, ...before].find((other) => other.id === id);
+  if (hiddenIds.value.includes(id)) return <HiddenNote />;
   if (mine || unsentIds.value.includes(id)) return <AnsweredCard question={mine ?? question} />;
   if (askedIds.value.includes(id) || !isOpen(question, now())) {
     return <QuestionCard question={followed.value.find((other) => other.id === id) ?? question} />;

@@ -2,6 +2,7 @@ import { api } from "../api/routes";
 import { clockTime, count } from "../logic/words";
 import { POLLING } from "../questions/AnswerCard";
 import { Invitations, unanswered, uninvited } from "../questions/Invitations";
+import { PlaceNotes } from "../questions/Notes";
 
 import { BRIEF_STAY_MINUTES, checkIn, checkOut, stay } from "../state/check-in";
 import { invitations } from "../state/questions";
@@ -56,6 +57,7 @@ export function PosterPage({ placeId }: { placeId: string }) {
           </Invitations>
         </>
       )}
+      {place && <PlaceNotes placeId={placeId} posting={checkedIn?.place.id === placeId} />}
       <Link class="button quiet last" to="/app">
         Open the CloseUp app
       </Link>

@@ -7,6 +7,7 @@ import { stream } from "../state/questions";
 import { say } from "../state/toast";
 import { Button } from "../ui/controls";
 import { submit, useAction, useLoad, useTitle } from "../ui/hooks";
+import { MembersOnly, useOutside } from "../ui/members";
 import { Brand } from "../ui/notices";
 import { welcomed } from "./device";
 
@@ -14,6 +15,7 @@ import { welcomed } from "./device";
 export function Welcome() {
   useTitle("Welcome");
   const token = useLoad(storedToken, []);
+  const outside = useOutside(token.value);
   async function begin(withLocation: boolean) {
     await ensureToken();
     if (withLocation) await startSharing();
@@ -31,12 +33,18 @@ export function Welcome() {
       </p>
       <Promises />
       <div class="stack tight last">
-        <Button look="primary" icon="locate" action={() => begin(true)}>
-          Share my location
-        </Button>
-        <Button look="quiet" action={() => begin(false)}>
-          Continue without it
-        </Button>
+        {outside ? (
+          <MembersOnly />
+        ) : (
+          <>
+            <Button look="primary" icon="locate" action={() => begin(true)}>
+              Share my location
+            </Button>
+            <Button look="quiet" action={() => begin(false)}>
+              Continue without it
+            </Button>
+          </>
+        )}
         {isIphone && isInstalled && !token.loading && !token.value && <FromSafari onDone={token.reload} />}
       </div>
     </main>

@@ -1,3 +1,4 @@
+import { takeJoinLink } from "./joining";
 import "../styles/index.css";
 import "./app.css";
 import { render } from "preact";
@@ -8,6 +9,7 @@ import { loadWhenConnected } from "./device";
 import { prepareInstalling } from "./installing";
 
 await prepareInstalling();
+await takeJoinLink();
 startDevice();
 loadWhenConnected();
 render(<App />, document.body);

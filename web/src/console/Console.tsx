@@ -4,16 +4,22 @@ import { address } from "../state/router";
 import { Button, Link } from "../ui/controls";
 import { submit, useLoad, useTitle } from "../ui/hooks";
 import { Brand, DemoBanner, Fault, Loading, Toast } from "../ui/notices";
+import { Access } from "./Access";
 import { admin, adminToken, refused } from "./admin";
+import { Moderation } from "./Moderation";
 import { Overview } from "./Overview";
 import { Places } from "./Places";
 import { Posters } from "./Posters";
+import { TestQuestions } from "./TestQuestions";
 
 const OVERVIEW = { id: "overview", name: "Overview", View: Overview };
 const SECTIONS = [
   OVERVIEW,
   { id: "places", name: "Places", View: Places },
   { id: "posters", name: "Posters", View: Posters },
+  { id: "moderation", name: "Moderation", View: Moderation },
+  { id: "tests", name: "Test questions", View: TestQuestions },
+  { id: "access", name: "Access", View: Access },
   { id: "labels", name: "Label game", View: LabelGame },
 ];
 

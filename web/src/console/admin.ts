@@ -1,6 +1,6 @@
 /** The admin token, and the routes behind it. */
 import { effect, signal } from "@preact/signals";
-import { failedWith, request } from "../api/http";
+import { failedWith, membership, request } from "../api/http";
 import type { Input, Method, PathFor, Schemas } from "../api/types";
 import { timeZone } from "../state/clock";
 import { takeFromFragment } from "../state/router";
@@ -11,6 +11,7 @@ const KEY = "closeup.admin";
 export const adminToken = signal(takeFromFragment("token") ?? sessionStorage.getItem(KEY) ?? "");
 export const refused = signal(false);
 
+membership.token = async () => adminToken.value;
 effect(() => sessionStorage.setItem(KEY, adminToken.value));
 // Pasting the link into a tab that already shows the console loads nothing.
 addEventListener("hashchange", () => {
@@ -29,6 +30,7 @@ export async function asAdmin<M extends Method, P extends PathFor<M>>(method: M,
   }
 }
 
+export type CaseState = "open" | "hidden" | "all";
 type PlaceFields = Schemas["PlaceDetails"];
 
 export const admin = {
@@ -36,4 +38,19 @@ export const admin = {
   addPlace: (body: PlaceFields) => asAdmin("post", "/v1/admin/places", { body }),
   correctPlace: (id: string, body: PlaceFields) => asAdmin("put", "/v1/admin/places/{id}", { id, body }),
   removePlace: (id: string) => asAdmin("delete", "/v1/admin/places/{id}", { id }),
+
+  cases: async (state: CaseState) => (await asAdmin("get", "/v1/admin/cases", { query: { state } })).cases,
+  openCase: (body: Schemas["Subject"]) => asAdmin("post", "/v1/admin/cases", { body }),
+  decide: (id: string, body: Schemas["Decision"]) => asAdmin("post", "/v1/admin/cases/{id}/actions", { id, body }),
+  bans: async () => (await asAdmin("get", "/v1/admin/bans")).bans,
+  liftBan: (id: string) => asAdmin("delete", "/v1/admin/bans/{id}", { id }),
+  log: async () => (await asAdmin("get", "/v1/admin/log")).entries,
+  plant: (body: Schemas["KnownQuestion"]) => asAdmin("post", "/v1/admin/test-questions", { body }),
+
+  links: async () => (await asAdmin("get", "/v1/admin/join-links")).links,
+  addLink: (body: Schemas["LinkDraft"]) => asAdmin("post", "/v1/admin/join-links", { body }),
+  revokeLink: (id: string) => asAdmin("delete", "/v1/admin/join-links/{id}", { id }),
+  keys: async () => (await asAdmin("get", "/v1/admin/keys")).keys,
+  addKey: (body: Schemas["ServiceKey"]) => asAdmin("post", "/v1/admin/keys", { body }),
+  revokeKey: (name: string) => asAdmin("delete", "/v1/admin/keys/{name}", { name }),
 };

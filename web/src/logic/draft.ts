@@ -45,7 +45,7 @@ export function renamed(draft: Draft, from: string | null | undefined, to: strin
     : draft;
 }
 
-const filled = (choices: string[]) => choices.map((choice) => choice.trim()).filter(Boolean);
+export const filled = (choices: string[]) => choices.map((choice) => choice.trim()).filter(Boolean);
 
 /** What stops this from being asked, in words for the person. */
 export function faultOf(draft: Draft, target: Target | null): string | null {

@@ -15,6 +15,10 @@ export const webSearchUrl = (query: string) => `https://duckduckgo.com/?${new UR
 export const questionPath = (id: string) => `/q/${encodeURIComponent(id)}`;
 export const answerPath = (id: string) => `/app${questionPath(id)}`;
 export const posterPath = (placeId: string) => `/at/${encodeURIComponent(placeId)}`;
+export const joinPath = (code: string) => `/app#join=${code}`;
+
+/** The id of the question that a pasted link leads to, or null. */
+export const linkedQuestion = (link: string) => /\/q\/(\w+)/.exec(link)?.[1] ?? null;
 
 /** The id that follows `prefix` in a path, or null. */
 export function idAfter(prefix: string, path: string): string | null {

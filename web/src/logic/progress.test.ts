@@ -1,19 +1,8 @@
 import { expect, test } from "vitest";
 import { confidencePercent, isStale, stageOf, tallyRows, withQuestion } from "./progress";
-import { minutesOn, NOON, question } from "./samples";
+import { answer, minutesOn, NOON, question } from "./samples";
 
-const answers = [
-  {
-    id: "a",
-    choice: 0,
-    text: null,
-    created_at: minutesOn(0),
-    on_site: true,
-    by_venue: false,
-    thanks: 0,
-    folded: false,
-  },
-];
+const answers = [answer()];
 
 test.each([
   [{}, "asking"],

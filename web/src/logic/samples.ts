@@ -1,5 +1,5 @@
 /** Values for the tests beside this file. */
-import type { Place, Question } from "../api/types";
+import type { Answer, Place, Question } from "../api/types";
 
 export const NOON = Date.parse("2030-05-01T12:00:00Z");
 export const minutesOn = (minutes: number) => new Date(NOON + minutes * 60_000).toISOString();
@@ -33,6 +33,18 @@ export const question = (changes: Partial<Question> = {}): Question => ({
   answers: [],
   tally: [0, 0],
   verdict: null,
+  ...changes,
+});
+
+export const answer = (changes: Partial<Answer> = {}): Answer => ({
+  id: "a",
+  choice: 0,
+  text: null,
+  created_at: minutesOn(0),
+  on_site: true,
+  by_venue: false,
+  thanks: 0,
+  folded: false,
   ...changes,
 });
 

@@ -1,17 +1,20 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import { failedWith } from "../api/http";
 import { api } from "../api/routes";
 import type { NewAnswer, Question } from "../api/types";
 import { timeLeft } from "../logic/words";
 import { answer, pass, unsentIds } from "../state/answering";
 import { BRIEF_STAY_MINUTES, checkIn, stay } from "../state/check-in";
 import { now } from "../state/clock";
+import { sayError } from "../state/toast";
 import { Button } from "../ui/controls";
 import { submit, useAction, useLoad, useStrayFocus } from "../ui/hooks";
 import { Icon } from "../ui/Icon";
-import { Note } from "../ui/notices";
+import { Fault, Note } from "../ui/notices";
 import { Findings } from "./Findings";
 import { Heading } from "./Heading";
+import { ReportButton } from "./Reporting";
 
 // Slow enough for a crowd of phones, quick enough to see others agree.
 export const POLLING = { everyMs: 10_000 };
@@ -59,6 +62,7 @@ export function AnswerCard({ question, usual, children }: Props) {
             {notHere}
             <span class="gap" />
             {children}
+            <ReportButton kind="question" id={id} text={question.text} />
           </div>
         </>
       )}
@@ -68,7 +72,9 @@ export function AnswerCard({ question, usual, children }: Props) {
 
 function AnswerForm({ question }: { question: Question }) {
   const [note, setNote] = useState("");
-  const [run, busy] = useAction();
+  const [error, setError] = useState<unknown>();
+  // A question that has gone takes its card, and this form, with it.
+  const [run, busy] = useAction((fault) => (failedWith(fault, 404, 409) ? sayError(fault) : setError(fault)));
   const written = question.choices.length === 0;
   const send = (given: NewAnswer) => run(() => answer(question, { ...given, text: note.trim() || undefined }));
   const label = written ? "Your answer" : "Add a note first, if you like";
@@ -92,7 +98,10 @@ function AnswerForm({ question }: { question: Question }) {
           maxLength={LONGEST_ANSWER}
           required={written}
           value={note}
-          onInput={(event) => setNote(event.currentTarget.value)}
+          onInput={(event) => {
+            setNote(event.currentTarget.value);
+            setError(undefined);
+          }}
         />
         {written && (
           <Button type="submit" look="primary" icon="send">
@@ -100,6 +109,7 @@ function AnswerForm({ question }: { question: Question }) {
           </Button>
         )}
       </div>
+      <Fault error={error} />
     </form>
   );
 }
@@ -111,7 +121,6 @@ export function AnsweredCard({ question: known }: { question: Question }) {
   const question = latest && latest.version > known.version ? latest : known;
   return (
     <article ref={useStrayFocus()} tabIndex={-1} class="card question" aria-label={question.text}>
-      {" "}
       <p class={`stage ${unsent ? "waiting" : "thanked"}`} role="status">
         {!unsent && <Icon name="check" />}
         {unsent ? "Waiting for a signal" : "Thank you for answering"}

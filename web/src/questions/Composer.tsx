@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { api } from "../api/routes";
-import type { Question } from "../api/types";
+import type { NewQuestion, Question } from "../api/types";
 import {
   type Draft,
   edited,
@@ -27,6 +27,8 @@ interface Props {
   target: Target | null;
   onChange(change: (draft: Draft) => Draft): void;
   onAsked(question: Question): void;
+  /** Puts the question, where that is not done as this device. */
+  put?(request: NewQuestion): Promise<Question>;
   /** Shown under the question, such as other ways to put it. */
   children?: ComponentChildren;
 }
@@ -35,7 +37,7 @@ export const targetName = ({ place, point }: Target) =>
   place ? (point ? `The pinned part of ${place.name}` : place.name) : "The pinned spot";
 
 /** The question to be asked, with its choices and its time to live. */
-export function Composer({ draft, target, onChange, onAsked, children }: Props) {
+export function Composer({ draft, target, onChange, onAsked, put = ask, children }: Props) {
   const [error, setError] = useState<unknown>();
   const [run, busy] = useAction(setError);
   const ownText = draft.own.text ? draft.text.trim() : "";
@@ -44,12 +46,13 @@ export function Composer({ draft, target, onChange, onAsked, children }: Props) 
     const { value } = form;
     if (value) onChange((old) => withForm(old, value));
   }, [form.value]);
-  useEffect(() => setError(undefined), [draft.text, draft.choices.join(), JSON.stringify(target)]);
+  // Only the person's own change clears a refusal: suggested choices may arrive just after it.
+  useEffect(() => setError(undefined), [draft.text, draft.own.choices && draft.choices.join(), JSON.stringify(target)]);
 
   async function send() {
     const fault = faultOf(draft, target);
     if (fault || !target) return setError(fault);
-    onAsked(await ask(requestFor(draft, target, !ownText || !(form.loading || form.error))));
+    onAsked(await put(requestFor(draft, target, !ownText || !(form.loading || form.error))));
   }
   const change = (part: Partial<Draft>) => onChange((old) => edited(old, part));
 

@@ -1,17 +1,14 @@
-import { useState } from "preact/hooks";
 import type { Question } from "../api/types";
-import { confidencePercent, isStale, tallyRows } from "../logic/progress";
-import { age, count, joined } from "../logic/words";
+import { confidencePercent, isStale, stageOf, tallyRows } from "../logic/progress";
+import { supportWords } from "../logic/trust";
+import { age, joined } from "../logic/words";
 import { now } from "../state/clock";
 import { status } from "../state/status";
-import { Button } from "../ui/controls";
-
-const FIRST_SHOWN = 3;
+import { Answers } from "./Answers";
 
 /** What people have said: the verdict, the tally and the latest answers. */
 export function Findings({ question }: { question: Question }) {
   const { answers, choices, verdict } = question;
-  const [all, setAll] = useState(false);
   if (!answers.length) return null;
   const stale = isStale(question, now());
   return (
@@ -19,7 +16,8 @@ export function Findings({ question }: { question: Question }) {
       {verdict && (
         <p class="verdict">
           <strong dir="auto">{choices[verdict.choice]}</strong>{" "}
-          <span>{joined(`${confidencePercent(verdict.confidence)}% sure`, age(verdict.as_of, now()))}</span>
+          <span>{joined(`${confidencePercent(verdict.confidence)}% sure`, age(verdict.as_of, now()))}</span>{" "}
+          <span class={`support ${verdict.support}`}>{supportWords(verdict.support, stageOf(question, now()))}</span>
         </p>
       )}
       {stale && <p class="muted">These answers are old, and things may have changed.</p>}
@@ -32,22 +30,7 @@ export function Findings({ question }: { question: Question }) {
           ))}
         </ul>
       )}
-      <ul class="answers" aria-label="Answers">
-        {answers.slice(0, all ? undefined : FIRST_SHOWN).map(({ id, choice, text, created_at, on_site }) => (
-          <li key={id} class={on_site ? "on-site" : ""}>
-            <p dir="auto">
-              {choice !== null && <b>{choices[choice]}</b>} {text}
-            </p>
-            <small>{joined(on_site ? "On site" : "Not on site", age(created_at, now()))}</small>
-          </li>
-        ))}
-      </ul>
-
-      {!all && answers.length > FIRST_SHOWN && (
-        <Button class="text-button" action={() => setAll(true)}>
-          Show {count(answers.length - FIRST_SHOWN, "more answer")}
-        </Button>
-      )}
+      <Answers question={question} />
       {status.value?.demo && <small>In this demo, simulated phones answer.</small>}
     </div>
   );

@@ -5,6 +5,7 @@ import type { Question } from "../api/types";
 import { isOpen } from "../logic/progress";
 import { answered, passedIds, unsentIds } from "../state/answering";
 import { now } from "../state/clock";
+import { hiddenIds } from "../state/community";
 import { askedIds, type Invitation, invitations } from "../state/questions";
 import { useLoad } from "../ui/hooks";
 import { AnswerCard, AnsweredCard } from "./AnswerCard";
@@ -19,6 +20,7 @@ export function unanswered(candidates: Invitation[]): Invitation[] {
     ...unsentIds.value,
     ...passedIds.value,
     ...askedIds.value,
+    ...hiddenIds.value,
   ]);
   return candidates.filter(
     ({ question }) => isOpen(question, now()) && !seen.has(question.id) && seen.add(question.id),

@@ -4,13 +4,15 @@ import { isOpen, STAGE_NAMES, type Stage, stageOf } from "../logic/progress";
 import { age, timeLeft } from "../logic/words";
 import { now } from "../state/clock";
 import { notifiedIds, setNotify } from "../state/push";
-import { connection, dismiss, followed } from "../state/questions";
+import { askedIds, connection, dismiss, followed } from "../state/questions";
 import { publicUrl } from "../state/status";
 import { Button, IconButton } from "../ui/controls";
 import { share } from "../ui/giving";
 import { useStrayFocus } from "../ui/hooks";
 import { Findings } from "./Findings";
 import { Heading } from "./Heading";
+import { Reaction } from "./Reaction";
+import { ReportButton } from "./Reporting";
 
 const WHILE_UNANSWERED: Partial<Record<Stage, string>> = {
   asking: "Answers appear here as they come.",
@@ -37,6 +39,7 @@ export function QuestionCard({ question, justAsked = false }: { question: Questi
         {WHILE_UNANSWERED[stage] && <p class={`pending ${stage}`}>{WHILE_UNANSWERED[stage]}</p>}
         <Findings question={question} />
       </div>
+      <Reaction question={question} />
       {open && connection.value === "lost" && <p class="muted">Reconnecting. Nothing will be missed.</p>}
       <div class="actions foot">
         {open && (
@@ -53,6 +56,7 @@ export function QuestionCard({ question, justAsked = false }: { question: Questi
           Share
         </Button>
         <span class="gap" />
+        {!askedIds.value.includes(id) && <ReportButton kind="question" id={id} text={question.text} />}
         {followed.value.some((other) => other.id === id) && (
           <IconButton icon="close" label="Dismiss" action={() => dismiss(id)} />
         )}

@@ -4,12 +4,14 @@ import { status } from "../state/status";
 import { Caption, Link } from "../ui/controls";
 import { useTitle } from "../ui/hooks";
 import { Icon } from "../ui/Icon";
+import { MembersOnly, useOutside } from "../ui/members";
 import { Note } from "../ui/notices";
 import { Offer, YourQuestions } from "./asides";
 import { SearchBox } from "./SearchBox";
 
 export function Home() {
   useTitle("");
+  const outside = useOutside();
   const { examples = [], places } = status.value ?? {};
   return (
     <main class="home">
@@ -29,6 +31,7 @@ export function Home() {
             </li>
           ))}
         </ul>
+        {outside && <MembersOnly />}
         {places === 0 && (
           <Note>
             No places are listed yet, but you can ask at any pin. Whoever runs this adds places in the{" "}

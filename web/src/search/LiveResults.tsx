@@ -6,8 +6,12 @@ import { BLANK, edited, fill, renamed, type Target, withSuggestion } from "../lo
 import { Composer } from "../questions/Composer";
 import { Findings } from "../questions/Findings";
 import { Heading } from "../questions/Heading";
+import { NoteList } from "../questions/Notes";
 import { QuestionCard } from "../questions/QuestionCard";
+import { Reaction } from "../questions/Reaction";
+import { ReportButton } from "../questions/Reporting";
 import { Where } from "../questions/Where";
+import { unhidden } from "../state/community";
 import { position } from "../state/location";
 import { followed } from "../state/questions";
 import { Button } from "../ui/controls";
@@ -49,14 +53,9 @@ export function LiveResults({ query, result }: { query: string; result: SearchRe
     if (suggested && placeId) setDraft((old) => withSuggestion(old, suggested));
   }, [there]);
 
-  const answers = !placeId
-    ? []
-    : placeId === result.places[0]?.id
-      ? result.answered
-      : loading
-        ? []
-        : (there?.answered ?? []);
-  const fresh = answers.filter(({ id }) => id !== asked?.id);
+  const known = placeId && !loading ? there : undefined;
+  const { answered = [], notes = [] } = (placeId && placeId === result.places[0]?.id ? result : known) ?? {};
+  const fresh = unhidden(answered).filter(({ id }) => id !== asked?.id);
   function pick(picked: Target) {
     setChosen(picked);
     setAskedId(undefined);
@@ -64,6 +63,7 @@ export function LiveResults({ query, result }: { query: string; result: SearchRe
   return (
     <>
       <div class="stack first">
+        <NoteList notes={notes} />
         {fresh.map((question) => (
           <FreshAnswer key={question.id} question={question} />
         ))}
@@ -122,9 +122,13 @@ function FreshAnswer({ question }: { question: Question }) {
   if (live) return <QuestionCard question={live} />;
   return (
     <article class="card question" aria-label={question.text}>
-      <p class="stage answered">Already answered</p>
+      <div class="spread">
+        <p class="stage answered">Already answered</p>
+        <ReportButton kind="question" id={question.id} text={question.text} />
+      </div>
       <Heading question={question} />
       <Findings question={question} />
+      <Reaction question={question} />
     </article>
   );
 }

@@ -1,5 +1,6 @@
 import { api } from "../api/routes";
 import { Past } from "../archive/Past";
+import { NoteList } from "../questions/Notes";
 import { position } from "../state/location";
 import { Button, Caption } from "../ui/controls";
 import { useKept, useLoad, useTitle } from "../ui/hooks";
@@ -22,6 +23,7 @@ export function Results({ query }: { query: string }) {
         <div class="stack first">
           <Fault error={error} />
           {!result && !error && <Loading />}
+          <NoteList notes={result?.notes ?? []} />
           {result && (
             <div class="card spread wrap">
               <Caption

@@ -1,4 +1,5 @@
 import { idAfter } from "../logic/links";
+import { Reporting } from "../questions/Reporting";
 import { address } from "../state/router";
 import { Link } from "../ui/controls";
 import { Icon } from "../ui/Icon";
@@ -26,6 +27,7 @@ export function SearchPage() {
         </a>
       </header>
       {sharedId ? <Shared key={sharedId} id={sharedId} /> : query ? <Results key={query} query={query} /> : <Home />}
+      <Reporting />
       <Toast />
     </>
   );

@@ -5,7 +5,9 @@ import { isOpen } from "../logic/progress";
 import { MapView } from "../map/MapView";
 import { placeName } from "../questions/Heading";
 import { QuestionCard } from "../questions/QuestionCard";
+import { HiddenNote } from "../questions/Reporting";
 import { now } from "../state/clock";
+import { hiddenIds } from "../state/community";
 import { follow, followed } from "../state/questions";
 import { sayError } from "../state/toast";
 import { useLoad, useTitle } from "../ui/hooks";
@@ -16,17 +18,19 @@ export function Shared({ id }: { id: string }) {
   const live = followed.value.find((question) => question.id === id);
   // Loaded again when it stops being followed, which is how an erased question disappears.
   const { value, error } = useLoad(() => api.question(id), [!live]);
-  const question = live ?? value;
+  const hidden = hiddenIds.value.includes(id);
+  const question = hidden ? undefined : (live ?? value);
   useTitle(question?.text ?? "");
   useEffect(() => {
-    if (value && isOpen(value, now())) follow(id).catch(sayError);
+    if (value && !hidden && isOpen(value, now())) follow(id).catch(sayError);
   }, [value?.id]);
   const point = question ? [{ lat: question.lat, lon: question.lon }] : [];
   return (
     <main class="results">
       <h1 class="unseen">A shared question</h1>
       <div class="stack first">
-        {question ? <QuestionCard question={question} /> : error ? <Fault error={error} /> : <Loading />}
+        {question && <QuestionCard question={question} />}
+        {!question && (hidden ? <HiddenNote /> : error ? <Fault error={error} /> : <Loading />)}
         {question && isOpen(question, now()) && (
           <a class="button quiet" href={answerPath(id)}>
             Are you there? Answer it

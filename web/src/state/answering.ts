@@ -38,10 +38,11 @@ export async function pass(id: string, reason: Schemas["Pass"]["reason"]): Promi
 }
 
 async function emptyOutbox(): Promise<void> {
-  const { sent, lapsed } = await sendUnsent();
+  const { sent, lapsed, refusal } = await sendUnsent();
   answered.value = sent.reduce(withQuestion, answered.value).filter(({ id }) => !lapsed.includes(id));
   await readOutbox();
-  if (lapsed.length) say("The signal came back too late for an answer of yours, so it was not sent.");
+  if (refusal) say(`An answer of yours was not accepted. ${refusal}`);
+  else if (lapsed.length) say("The signal came back too late for an answer of yours, so it was not sent.");
 }
 
 export function sendWhenConnected(): void {

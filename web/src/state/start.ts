@@ -1,3 +1,5 @@
+import { membership } from "../api/http";
+import { storedToken } from "../api/identity";
 import { sendWhenConnected } from "./answering";
 import { shareWhenAllowed } from "./location";
 import { renewPush } from "./push";
@@ -6,6 +8,7 @@ import { loadStatus } from "./status";
 
 /** Everything that runs behind the search page and the phone app, which share one identity. */
 export async function startDevice(): Promise<void> {
+  membership.token = storedToken;
   const described = loadStatus();
   // First, as it finds out whether there is an identity for the rest to act as.
   await keepConnected();

@@ -8,6 +8,7 @@ import { now } from "../../state/clock";
 import { locationFault, sharing, startSharing, stopSharing } from "../../state/location";
 import { needsHomeScreen } from "../../state/platform";
 import { pushOn, turnOffPush, turnOnPush } from "../../state/push";
+import { say } from "../../state/toast";
 import { Button, Caption, Link, Select, Switch } from "../../ui/controls";
 import { Confirm } from "../../ui/Dialog";
 import { download } from "../../ui/giving";
@@ -127,6 +128,9 @@ function Limits({ saved }: { saved: Preferences }) {
           title="Private zones"
           hint={private_zones.length ? count(private_zones.length, "zone") : "Never be asked at home."}
         />
+        <Button class="row" action={() => api.unblockAll().then(() => say("Nobody is blocked now."))}>
+          <Caption title="Unblock everyone" hint="There is no list, so that authors stay unknown." />
+        </Button>
         {isPaused(saved, now()) ? (
           <div class="row">
             <Caption
