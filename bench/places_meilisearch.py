@@ -9,7 +9,7 @@ import httpx
 
 from tests.support.machine import eventually, free_port, require
 
-# The order of rules that put the most name variants first, of four that were tried.
+# The order of rules that put the most name variants first, of seven that were tried.
 SETTINGS = {
     "searchableAttributes": ["name", "address"],
     "sortableAttributes": ["_geo"],

@@ -101,9 +101,9 @@ class Places:
         return [_place(entry) for entry in shown[:limit]]
 
     def prominent(self, limit: int) -> list[Place]:
-        """Well-known places that are one of a kind."""
+        """Well-known places that are not a chain's."""
         found = self._gather(lambda index, spare: index.prominent[: limit + spare])
-        return [_place(entry) for entry in sorted(found, key=lambda entry: -entry.prominence)[:limit]]
+        return [_place(entry) for entry in sorted(found, key=lambda entry: -entry.draw)[:limit]]
 
     def get(self, place_id: str) -> Place | None:
         if (row := self._layers[0].index.row_of(place_id)) is not None:

@@ -71,7 +71,8 @@ def draft_all(batches: Iterable[Batch]) -> tuple[Drafts, Vocabulary]:
             packed.append(_encode(draft))
             figures.extend(_figures(draft))
         ages.extend([batch.created_at] * len(drafts))
-    table, kept = np.array(figures).reshape(-1, 5), []
+    table = np.array(figures).reshape(-1, 5)
+    kept: list[int] = []
     by_age = np.argsort(ages, kind="stable").tolist()
     for _, namesakes in groupby(sorted(by_age, key=keys.__getitem__), keys.__getitem__):
         rows = list(namesakes)

@@ -20,7 +20,7 @@ from closeup.places.atlas import Atlas
 from closeup.places.place import Place
 from closeup.places.vocabulary import Vocabulary
 
-LAYOUT = 11  # raised whenever the same records would give another index, so that old ones are rebuilt
+LAYOUT = 12  # raised whenever the same records would give another index, so that old ones are rebuilt
 CHECKSUMS = "checksums.json"
 FETCHED_WHOLE = 128  # matches that are cheaper to fetch and measure than to narrow down block by block
 SPARSE = 1000  # matches in all, up to which the smallest block seldom holds enough

@@ -27,7 +27,7 @@ def _kind(family: str, extent_m: float, prominence: float, phrases: str) -> Kind
 UNKNOWN = Kind("", 30, 0.3, (), "")
 BUILDING = _kind("", 40, 0.2, "building, block, apartment, condominium, residential")
 KINDS = (
-    _kind("airport", 1500, 0.8, "airport, aerodrome, airfield"),
+    _kind("airport", 1500, 0.95, "airport, aerodrome, airfield"),
     _kind("stop", 15, 0.05, "bus stop, tram stop, platform, stop position"),
     _kind("station", 100, 0.75, "station, train station, railway station, metro, subway, mrt, metro station"),
     _kind("station", 80, 0.6, "bus station, bus interchange, bus terminal"),

@@ -43,7 +43,7 @@ ONLY_ONE, LOCATED, LOCATING_WEIGHT = 2.5, 5, 4
 PROMINENCE = 0.2
 DRAW = 5  # the distance to a landmark counts e^(DRAW * its prominence above NOTABLE) times less
 
-VERBATIM = 0.005  # a cost that is only rounding
+VERBATIM, A_SLIP = 0.005, 0.08  # a cost that is only rounding, and that of the very name with a typing mistake
 NO_MATCH = math.inf, 0, False
 
 
@@ -109,7 +109,7 @@ def remoteness(reading: Reading, entry: Entry, away_m: float | None, wording: fl
     if away_m > TOWN_M:
         away_m = TOWN_M * (away_m / TOWN_M) ** 0.25
     standing = 0 if reading.kind else max(entry.draw - NOTABLE, 0)  # of a kind, the nearest is wanted
-    if wording <= VERBATIM and not reading.kind:
+    if wording <= A_SLIP and not reading.kind:
         away_m /= math.exp(DRAW * standing) * (1 if entry.in_chain else ONLY_ONE)
     away_m /= math.exp(DRAW * standing)
     walks = away_m / (LOCATED if located else 1) / WALK_M

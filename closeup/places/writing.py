@@ -39,7 +39,7 @@ def write_index(folder: Path, batches: Iterable[Batch]) -> None:
     writer.commit()
     writer.wait_merging_threads()
     ranks = atlas.showing_ranks(drafts.lats, drafts.lons, drafts.prominences)
-    prominent = np.lexsort((ranks, -drafts.prominences, drafts.in_chain))[:MOST_PROMINENT]
+    prominent = np.lexsort((ranks, -drafts.prominences, -drafts.draws))[:MOST_PROMINENT]
     for name, values in dict(arrays, lats=drafts.lats, lons=drafts.lons, ranks=ranks, prominent=prominent).items():
         np.save(folder / name, values)
     vocabulary.save(folder / "vocabulary")
@@ -115,4 +115,4 @@ def _landmarks(drafts: Drafts) -> list[int]:
         cost = np.where(away <= LANDMARK_M, away / LANDMARK_M - 2 * drafts.prominences[others], np.inf)
         better = cost < best_cost[branches]
         best[branches[better]], best_cost[branches[better]] = others[better], cost[better]
-    return best.tolist()
+    return list(map(int, best))
