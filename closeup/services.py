@@ -58,7 +58,7 @@ class Services:
         self.feeds = Feeds(bus, board, settings.most_streams)
         self.router = Router(database, bus, board, presence)
         limited, scoring = settings.rate_limits == "on", Scoring(settings.models)
-        self.networks = Networks(settings)
+        self.networks = Networks(settings, self.admin_token)
         self.asking = Asking(database, bus, board, places, presence, limited=limited)
         self.answering = Answering(database, bus, board, places, presence, scoring)
         self.reputation = Reputation(database, bus, board, scoring.quality, limited=limited)

@@ -41,5 +41,5 @@ def create_app(services: Services, *, demo: bool = False) -> Starlette:
 
 def _cors(origins: str) -> list[Middleware]:
     allowed = [origin.rstrip("/") for origin in origins.replace(",", " ").split()]
-    everything = {"allow_methods": ["*"], "allow_headers": ["*"], "expose_headers": ["Retry-After"]}
-    return [Middleware(CORSMiddleware, allowed, **everything)] if allowed else []
+    cors = Middleware(CORSMiddleware, allowed, allow_methods=["*"], allow_headers=["*"], expose_headers=["Retry-After"])
+    return [cors] if allowed else []

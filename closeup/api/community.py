@@ -70,7 +70,7 @@ async def withdraw_note(services: Services, device: str, id: str, now: float) ->
 
 
 @operations.route("POST", "/v1/reports", rate=limits.REPORTS)
-async def report(services: Services, device: str, body: Report, now: float) -> None:
+async def report_post(services: Services, device: str, body: Report, now: float) -> None:
     """Put a question, an answer or a note before the operator."""
     await services.moderation.report(device, body, now)
 

@@ -29,7 +29,7 @@ class Door:
             if not secret:
                 raise MembersOnly("This CloseUp is for members; open the join link from whoever runs it.")
             if not hmac.compare_digest(secret.encode(), self._admin_token):
-                await self.caller(secret, address)
+                await self._person_or_key(secret, address)
 
     async def caller(self, secret: str, address: str) -> Caller:
         if not secret:
@@ -44,9 +44,7 @@ class Door:
     ) -> str:
         """The device whose token this is, or the user for whom a service key acts. With `as_venue`, a key of that
         scope may also act as itself."""
-        caller = await self.caller(secret, address)
-        if caller.role == "tracker":
-            raise Forbidden("A tracker's token can only report fixes; use the device's own token.")
+        caller = await self._person_or_key(secret, address)
         if caller.role == "key" and as_venue and not acting_for:
             return await self._identities.venue_of(await self.key(secret, address, as_venue))
         device = caller.id
@@ -67,3 +65,9 @@ class Door:
         self.limiter.spend(limits.READS, address)
         if not hmac.compare_digest(secret.encode(), self._admin_token):
             raise Unauthorized("This needs the admin token: CLOSEUP_ADMIN_TOKEN, or admin-token in the data folder.")
+
+    async def _person_or_key(self, secret: str, address: str) -> Caller:
+        caller = await self.caller(secret, address)
+        if caller.role == "tracker":
+            raise Forbidden("A tracker's token can only report fixes; use the device's own token.")
+        return caller

@@ -1,6 +1,7 @@
 """Fixes coming in. Rust parses them; the struct here only describes them."""
 
 import asyncio
+from collections.abc import Callable
 from datetime import datetime
 from typing import Annotated
 
@@ -35,7 +36,8 @@ class Counts(Struct, frozen=True):
 async def report(services: Services, call: Call, now: float) -> Counts:
     """Report a fix, or up to 10,000. A bad one is dropped and the rest are kept."""
     caller = await call.door.caller(call.bearer, call.address)
-    take, whose, rate = services.presence.report, caller.id, limits.FIXES
+    take: Callable[[str, bytes, float], tuple[int, int]] = services.presence.report
+    whose, rate = caller.id, limits.FIXES
     if caller.role == "key":
         caller.require("locations")
         if user := call.header(b"closeup-device"):

@@ -13,7 +13,8 @@ from starlette.websockets import WebSocket, WebSocketDisconnect, WebSocketState
 from closeup.api import limits
 from closeup.api.door import Door
 from closeup.api.endpoints import parse_json
-from closeup.domain import Invalid, Problem, Unauthorized
+from closeup.devices.identities import KEY_TRUSTED_S, belongs_to_key
+from closeup.domain import Invalid, Problem, TryLater, Unauthorized
 from closeup.questions.feeds import Feed, QuestionMessage
 from closeup.services import Services
 
@@ -58,12 +59,21 @@ class Stream:
         with services.feeds.open(device) as feed:
             services.feeds.begin(feed, await services.people.followed(device), time.time())
             tasks = [asyncio.create_task(half(socket, feed)) for half in (_speak, self._listen)]
+            if belongs_to_key(device):
+                tasks.append(asyncio.create_task(self._watch_key(hello.token, address)))
             try:
                 await next(asyncio.as_completed(tasks))
             finally:
                 for task in tasks:
                     task.cancel()
                 await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _watch_key(self, secret: str, address: str) -> None:
+        """Another process may revoke a service key, and no event says so."""
+        while True:
+            await asyncio.sleep(KEY_TRUSTED_S)
+            with suppress(TryLater):
+                await self._door.caller(secret, address)
 
     async def _listen(self, socket: WebSocket, feed: Feed) -> None:
         while True:

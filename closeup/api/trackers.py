@@ -69,7 +69,7 @@ async def osmand_by_query(services: Services, call: Call, now: float) -> Receive
     return await osmand(services, call, now)
 
 
-@operations.route("GET", "/v1/trackers/gpslogger/{token}/CloseUp.properties")
+@operations.route("GET", "/v1/trackers/gpslogger/{token}/CloseUp.properties", access="caller")
 async def gpslogger_profile(services: Services, call: Call, token: str) -> Response:
     """Get the profile that GPSLogger's set-up link points to."""
     await _tracked(call, token)

@@ -51,6 +51,6 @@ def _facts(connection: Connection, question: Question) -> dict[str, Any]:
     # One part of a very large place says little about the whole.
     if shown.verdict and question.spot == question.site.place_id:
         backing = [answer for answer in shown.answers if answer.on_site and answer.choice == shown.verdict.choice]
-        if lots := lots_of(archive.authors(connection, [answer.id for answer in backing]), topic):
+        if lots := lots_of(archive.authors(connection, [answer.id for answer in backing])):
             facts |= {"place_id": question.site.place_id, "choice": shown.verdict.choice, "lots": lots}
     return facts

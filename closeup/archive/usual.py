@@ -68,13 +68,14 @@ class _Local(NamedTuple):
     report: Report
 
 
-def lots_of(devices: Iterable[str], topic: str) -> int:
+def lots_of(devices: Iterable[str]) -> int:
     """The lots that these people fall into, as bits.
 
-    Links to devices last a day, yet people have to be counted over months. So for each topic everybody is put, by a
-    hash, into one of eight lots. Five lots prove five people, while a lot fits an eighth of all devices.
+    Links to devices last a day, yet people have to be counted over months. So everybody is put, by a hash, into one
+    of eight lots. Five lots prove five people, while a lot fits an eighth of all devices. It is the same lot for
+    every report: with a new one each time, a few reports together would fit only one device.
     """
-    return sum({1 << blake2b(f"{topic} {device}".encode()).digest()[0] % LOTS for device in devices})
+    return sum({1 << blake2b(device.encode()).digest()[0] % LOTS for device in devices})
 
 
 def week(reports: Iterable[Report], zone: ZoneInfo) -> dict[tuple[int, int], Habit]:

@@ -147,7 +147,8 @@ class Courier:
 
     async def _call(self, errand: _Errand, now: float) -> Reply:
         message, question, to, basis = errand
-        data = {"device": message.device.partition(":")[2], "question": self._render(question)}
+        shown = {"id": question.id} if question.hidden else self._render(question)
+        data = {"device": message.device.partition(":")[2], "question": shown}
         if message.news == "invitation":
             data["usual"] = basis == "usual"
         event = {"type": EVENTS[message.news], "timestamp": datetime.fromtimestamp(int(now), UTC), "data": data}
@@ -157,10 +158,11 @@ class Courier:
 def _errands(connection: Connection, messages: list[Message], now: float) -> dict[str, _Errand]:
     """By their ids, the messages that are still true and still wanted."""
     errands = {}
-    for question in questions.get_many(connection, list({message.question for message in messages})):
+    for question in questions.get_many(connection, list({message.question for message in messages}), even_hidden=True):
+        concerning = [message for message in messages if message.question == question.id]
         invited = {sent.device: sent.basis for sent in question.invitations if question.is_open(now)}
-        audience = {"invitation": invited.keys(), "answer": _to_tell(connection, question)}
-        for message in (each for each in messages if each.question == question.id):
+        audience = {"invitation": invited.keys(), "answer": _to_tell(connection, question, concerning)}
+        for message in concerning:
             wanted = message.news == "withdrawn" or message.device in audience[message.news]
             if wanted and (to := _address(connection, message)):
                 errands[message.id] = _Errand(message, question, to, invited.get(message.device))
@@ -173,8 +175,11 @@ def _address(connection: Connection, message: Message) -> Row[Any] | None:
     return recipients.webhook(connection, message.target)
 
 
-def _to_tell(connection: Connection, question: Question) -> set[str]:
-    return {each.device for each in recipients.of_followers(connection, question.id)} if question.answers else set()
+def _to_tell(connection: Connection, question: Question, messages: list[Message]) -> set[str]:
+    among = [message.device for message in messages if message.news == "answer"]
+    if question.hidden or not (among and question.answers):
+        return set()
+    return {each.device for each in recipients.of_followers(connection, question.id, among)}
 
 
 def _record(connection: Connection, errand: _Errand, outcome: Fate, reply: Reply, now: float) -> None:

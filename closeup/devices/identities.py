@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 
 from closeup.bus import REMEMBERED_S, Bus, DeviceErased, TokensRevoked
 from closeup.devices.joining import admit
-from closeup.domain import HOUR, Forbidden, Invalid, Scope, Unauthorized, new_id, one_line
+from closeup.domain import HOUR, Forbidden, Invalid, Scope, Unauthorized, Unavailable, new_id, one_line
 from closeup.store import devices
 from closeup.store.database import Database
 
@@ -61,7 +61,8 @@ class Identities:
     def __init__(self, database: Database, bus: Bus) -> None:
         self._database, self._bus = database, bus
         self._tokens: TTLCache[str, Caller] = TTLCache(TOKENS_REMEMBERED, TOKEN_TRUSTED_S)
-        self._keys: TTLCache[str, Caller] = TTLCache(1000, KEY_TRUSTED_S)
+        self._of_keys: TTLCache[str, Caller] = TTLCache(TOKENS_REMEMBERED, KEY_TRUSTED_S)  # and their users' tokens
+        self._keys_seen: dict[str, Caller] = {}
         self._users: TTLCache[str, bool] = TTLCache(TOKENS_REMEMBERED, TOKEN_TRUSTED_S)
         self._revocations = 0
         bus.subscribe(TokensRevoked, self._forget_tokens)
@@ -69,20 +70,25 @@ class Identities:
 
     def remembered(self, secret: str) -> Caller | None:
         """Whose secret this is, if that is known without the database."""
-        return (self._keys if secret.startswith(KEY_PREFIX) else self._tokens).get(_digest(secret))
+        digest = _digest(secret)
+        return self._tokens.get(digest) or self._of_keys.get(digest)
 
     async def look_up(self, secret: str) -> Caller:
         digest, revocations = _digest(secret), self._revocations
-        if secret.startswith(KEY_PREFIX):
-            if key := await self._database.read(devices.key, digest):
-                caller = self._keys[digest] = Caller("key", key.id, frozenset(key.scopes))
-                return caller
-        elif row := await self._database.read(devices.holder, digest):
-            caller = Caller(row.role, row.device)
-            if revocations == self._revocations:  # or else it may have been revoked during the read
-                self._tokens[digest] = caller
-            return caller
-        raise Unauthorized("This token is unknown or has been revoked; get a new one from POST /v1/devices.")
+        try:
+            caller = await self._database.read(_key if secret.startswith(KEY_PREFIX) else _holder, digest)
+        except Unavailable:
+            # Without the database nobody can have revoked a key, and its fixes need not stop.
+            if (caller := self._keys_seen.get(digest)) is None:
+                raise
+        if caller is None:
+            self._keys_seen.pop(digest, None)
+            raise Unauthorized("This token is unknown or has been revoked; get a new one from POST /v1/devices.")
+        if caller.role == "key":
+            self._keys_seen[digest] = caller
+        if revocations == self._revocations:  # or else it may have been revoked during the read
+            (self._of_keys if caller.role == "key" or belongs_to_key(caller.id) else self._tokens)[digest] = caller
+        return caller
 
     async def user_of(self, key: Caller, name: str) -> str:
         """The device that stands for one of a service key's own users."""
@@ -153,6 +159,7 @@ class Identities:
         self._revocations += 1
         for digest in event.digests:
             self._tokens.pop(digest, None)
+            self._of_keys.pop(digest, None)
 
     def _forget_user(self, event: DeviceErased) -> None:
         self._users.pop(event.device, None)
@@ -164,6 +171,16 @@ async def create_key(database: Database, name: str, scopes: Collection[Scope]) -
     key = KEY_PREFIX + _new_secret()
     await database.write(devices.add_key, name, _digest(key), scopes)
     return key
+
+
+def _key(connection: Connection, digest: str) -> Caller | None:
+    row = devices.key(connection, digest)
+    return Caller("key", row.id, frozenset(row.scopes)) if row else None
+
+
+def _holder(connection: Connection, digest: str) -> Caller | None:
+    row = devices.holder(connection, digest)
+    return Caller(row.role, row.device) if row else None
 
 
 def _new_secret() -> str:

@@ -1,6 +1,7 @@
 """Where a new device comes from, and the links that let it into a closed installation."""
 
 import hashlib
+import hmac
 import secrets
 from ipaddress import ip_network
 
@@ -10,14 +11,15 @@ from closeup.domain import DAY, Forbidden, Invalid
 from closeup.settings import Settings
 from closeup.store import join_links
 
-# Two bytes leave 65,536 IPv4 addresses behind each source, so it cannot be turned back into one. Two strangers who
-# collide merely share a cap.
+# Enough that strangers seldom collide, and those who do merely share a cap.
 SOURCE_BYTES = 2
 SHARED = "shared-"
 
 
 class Networks:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, secret: str) -> None:
+        """Without `secret`, which no backup holds, a source cannot be turned back into an address."""
+        self._secret = secret.encode()
         try:
             self._shared = [
                 ip_network(each, strict=False) for each in settings.shared_networks.replace(",", " ").split()
@@ -30,8 +32,11 @@ class Networks:
     def source(self, address: str, now: float) -> str:
         """A mark that devices made in one place share. On a shared network, only those made on the same day do."""
         if network := self._shared_network(address):
-            return SHARED + _mark(f"{network} {now // DAY}")
-        return _mark(address)
+            return SHARED + self._mark(f"{network} {now // DAY}")
+        return self._mark(address)
+
+    def _mark(self, text: str) -> str:
+        return hmac.digest(self._secret, text.encode(), "sha256")[:SOURCE_BYTES].hex()
 
     def _shared_network(self, address: str) -> str | None:
         try:
@@ -57,7 +62,3 @@ def admit(connection: Connection, code: str, now: float) -> None:
 
 def _digest(code: str) -> str:
     return hashlib.sha256(code.encode()).hexdigest()
-
-
-def _mark(text: str) -> str:
-    return hashlib.blake2s(text.encode(), digest_size=SOURCE_BYTES).hexdigest()

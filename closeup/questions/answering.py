@@ -15,7 +15,6 @@ from closeup.places import Places
 from closeup.questions import authors, inviting
 from closeup.questions.authors import Author
 from closeup.questions.board import Board, Posting
-from closeup.questions.progress import is_settled
 from closeup.questions.scoring import Scoring
 from closeup.store import answers, devices, invitations, questions, whereabouts
 from closeup.store.database import AnyRow, Database
@@ -66,6 +65,9 @@ class Answering:
         earlier = answers.take_back(connection, id, device)
         if earlier and earlier.hidden:
             raise Forbidden("Your earlier answer to this question was hidden, so it takes no other from you.")
+        if earlier and earlier.choice == answer.choice and (answer.choice is not None or earlier.text == answer.text):
+            # Saying the same again must not shed the feedback and the reports on it.
+            answer = replace(answer, id=earlier.id, thanks=earlier.thanks)
         without = _without(connection, question, earlier)
         answers.add(connection, id, device, answer)
         after = replace(
@@ -74,8 +76,7 @@ class Answering:
             tally=counted(without.tally, answer.choice, +1),
         )
         after = inviting.end(connection, after, [device], "answered", now)
-        if after.invitations and is_settled(after):
-            after = inviting.end_all(connection, after, now)
+        after = inviting.end_if_settled(connection, after, now)
         notices.answered(connection, after, now)
         return questions.save(connection, after, shows=True), earlier is None
 

@@ -54,7 +54,9 @@ def reach(question: Question, frequented: bool) -> Reach:
         return "asking" if frequented else "nobody_nearby"
     if is_settled(question):
         return question.reach
-    return "asking" if question.invitations else "nobody_nearby"
+    # A service key can put a place on anyone's home, so at its own places only its own users count.
+    owner = "".join(question.site.place_id.partition(":")[:2]) if belongs_to_key(question.site.place_id) else ""
+    return "asking" if any(sent.device.startswith(owner) for sent in question.invitations) else "nobody_nearby"
 
 
 def end(connection: Connection, question: Question, to: Collection[str], ending: Ending, now: float) -> Question:
@@ -70,6 +72,10 @@ def end_all(connection: Connection, question: Question, now: float) -> Question:
     ignoring = [sent.device for sent in question.invitations if routing.was_ignored(sent, now)]
     question = end(connection, question, ignoring, "ignored", now)
     return end(connection, question, [sent.device for sent in question.invitations], "withdrawn", now)
+
+
+def end_if_settled(connection: Connection, question: Question, now: float) -> Question:
+    return end_all(connection, question, now) if question.invitations and is_settled(question) else question
 
 
 def _send_wave(

@@ -47,14 +47,22 @@ def find_leads(
     *,
     passing_over: frozenset[str] | set[str] = frozenset(),
 ) -> list[Lead]:
-    """The best lead for each person, from their fixes, their check-in at this venue, or their habit."""
+    """The best lead for each person, from their fixes, their check-in at this venue, or their habit.
+
+    Of those who are not sighted, only the first few are taken.
+    """
     near = presence.near(site.lat, site.lon, site.extent_m, radius_m(site), now, SIGHTINGS + len(passing_over))
     leads = {seen.device: _sighted(seen) for seen in near if seen.chance >= LEAST_CHANCE}
+    enough = len(leads) + SIGHTINGS
     for stay in check_ins:
-        leads.pop(stay.device, None)
+        was_sighted = leads.pop(stay.device, None)
+        if not was_sighted and (len(leads) >= enough or stay.device in passing_over):
+            continue
         if (lead := lead_for(stay.device, site, presence, stay, now)) and lead.chance >= LEAST_CHANCE:
             leads[stay.device] = lead
     for device in regulars:
+        if len(leads) >= enough or device in passing_over:
+            continue
         position = presence.position(device, now)
         if device not in leads and not is_away(site, position, WALK_M):
             leads[device] = Lead(device, "usual", USUALLY_THERE, position and Point(position.lat, position.lon))

@@ -42,13 +42,14 @@ class Moderation:
 
     async def block(self, device: str, subject: Subject, now: float) -> None:
         """It looks the same whether or not the author is still known, or was blocked before."""
-        inbox = sorted(posting.question.id for posting in self._board.inbox(device, now))
+        # Only the question that was named leaves the inbox: any other that left would show who wrote it.
+        invited = [posting for posting in self._board.inbox(device, now) if posting.question.id == subject.id]
 
         def block(connection: Connection) -> list[Event]:
             devices.require(connection, device)
             author = cases.post(connection, subject.kind, subject.id).device
-            cases.block(connection, device, None if author == device else author)
-            return [_uninvite(connection, id, device, now) for id in inbox if cases.blocking(connection, id, [device])]
+            cases.block(connection, device, None if author == device else author, subject.kind)
+            return [_uninvite(connection, subject.id, device, now)] if invited else []
 
         await self._apply(block)
 
@@ -60,7 +61,8 @@ class Moderation:
 
         def decide(connection: Connection) -> list[Event]:
             case = cases.get(connection, id)
-            cases.log(connection, id, action, one_line(reason), now)
+            # A ban's reason is kept with the device, where the same words in the log would tie it to this post.
+            cases.log(connection, id, action, "" if action == "ban" else one_line(reason), now)
             events = _set_hidden(connection, case, action != "restore", now)
             cases.change(connection, id, reviewed=True)
             if action == "ban":
@@ -140,6 +142,7 @@ def _set_hidden(connection: Connection, case: AnyRow, hidden: bool, now: float) 
     elif answer := answers.change(connection, case.id, hidden=hidden):  # or else its author has replaced it
         tally = counted(question.tally, answer.choice, -1 if hidden else +1)
         question = replace(question, answers=answers.newest(connection, question.id), tally=tally)
+        question = inviting.end_if_settled(connection, question, now)
     question = questions.save(connection, question, shows=True)
     standing.mark_ungraded(connection, question.id)
     return [QuestionRemoved(question.id) if question.hidden else QuestionSaved(question)]

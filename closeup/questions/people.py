@@ -150,10 +150,12 @@ def _erase(connection: Connection, device: str, invited_to: list[str], now: floa
     for id in sorted({*invited_to, *questions.asked_by(connection, device), *answers.answered_by(connection, device)}):
         question = questions.get(connection, id, lock=True, even_hidden=True)
         if questions.askers(connection, id) == {device}:
-            questions.remove(connection, id)
+            questions.remove(connection, question)
+            inviting.end(connection, question, [sent.device for sent in question.invitations], "withdrawn", now)
             events.append(QuestionRemoved(id))
         else:
             after = inviting.end(connection, take_back(connection, question, device), [device], "withdrawn", now)
+            after = inviting.end_if_settled(connection, after, now)
             shows = (after.answers, after.tally) != (question.answers, question.tally)
             saved = questions.save(connection, after, shows=shows)
             events += [] if saved.hidden else [QuestionSaved(saved)]

@@ -1,5 +1,7 @@
 """How far a question has got: whether its answers are fresh, and whether they are enough."""
 
+from collections.abc import Iterator
+
 from closeup.domain import Answer, Question
 from closeup.trust.ordering import best_first, folded
 from closeup.trust.verdict import SURE, Verdict, verdict
@@ -8,7 +10,15 @@ ENOUGH_TEXTS = 2  # free text cannot be counted, so a second witness is the only
 
 
 def fresh_until(question: Question) -> float | None:
-    return question.answers[0].created_at + question.fresh_s if question.answers else None
+    """A remark, or a vote from elsewhere, does not make the witnesses' answers any newer."""
+    newest = next(_from_witnesses(question), None) or next(iter(question.answers), None)
+    return newest.created_at + question.fresh_s if newest else None
+
+
+def _from_witnesses(question: Question) -> Iterator[Answer]:
+    return (
+        answer for answer in question.answers if answer.basis and (answer.choice is not None or not question.choices)
+    )
 
 
 def is_fresh(question: Question, now: float) -> bool:
@@ -19,9 +29,7 @@ def witnesses(question: Question) -> int:
     """How many have answered on site, lately enough for whoever wanted to know last."""
     since = question.wanted_at - question.fresh_s
     useless = () if question.choices else folded(question.answers, question.fresh_s)
-    return sum(
-        1 for answer in question.answers if answer.basis and answer.created_at > since and answer.id not in useless
-    )
+    return sum(answer.created_at > since and answer.id not in useless for answer in _from_witnesses(question))
 
 
 def leading_answer(question: Question) -> Answer | None:

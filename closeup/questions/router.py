@@ -7,6 +7,7 @@ transaction decides again from the database, so a look that is late or made twic
 import asyncio
 import heapq
 import logging
+import random
 import time
 from collections import defaultdict
 from collections.abc import Iterable
@@ -22,9 +23,9 @@ from closeup.devices.preferences import Preferences
 from closeup.domain import MINUTE, NotFound, Question, Unavailable
 from closeup.questions import inviting, routing
 from closeup.questions.board import Board, Posting
-from closeup.questions.leads import SIGHTINGS, Lead, find_leads, is_away
+from closeup.questions.leads import SIGHTINGS, find_leads, is_away
 from closeup.store import whereabouts
-from closeup.store.database import Database
+from closeup.store.database import Database, T
 from closeup.store.whereabouts import CheckIn
 
 log = logging.getLogger(__name__)
@@ -66,41 +67,28 @@ class Router:
                     await self._changed.wait()
 
     async def look_at(self, due: list[Question], now: float) -> None:
-        wanting = {question.id: question for question in due if routing.shortfall(question, now) > 0}
-        leads = await self._leads(list(wanting.values()), now)
-        steps = (self._advance(question, leads.get(question.id, []), now) for question in due)
+        stays, regulars = (
+            await self._database.read(_declared, due, now) if any(q.site.place_id for q in due) else ({}, {})
+        )
+        steps = (
+            self._advance(question, stays.get(question.site.venue, []), regulars.get(question.site.place_id, []), now)
+            for question in due
+        )
         for error in await asyncio.gather(*steps, return_exceptions=True):
             if error and not isinstance(error, Unavailable):
                 log.error("Routing a question failed", exc_info=error)
 
-    async def _leads(self, wanting: list[Question], now: float) -> dict[str, list[Lead]]:
-        sites = [question.site for question in wanting if question.site.place_id]
-
-        def declared(connection: Connection) -> tuple[dict[str | None, list[CheckIn]], dict[str | None, list[str]]]:
-            stays, regulars = defaultdict(list), defaultdict(list)
-            for stay in whereabouts.check_ins_at(connection, {site.venue for site in sites if site.venue}, now):
-                stays[stay.site.venue].append(stay)
-            for row in whereabouts.regulars_of(connection, {site.place_id for site in sites if site.place_id}):
-                if msgspec.convert(row.preferences, Preferences).is_usually_at(row.place_id, now):
-                    regulars[row.place_id].append(row.device)
-            return stays, regulars
-
-        stays, regulars = await self._database.read(declared) if sites else ({}, {})
-        return {
-            question.id: find_leads(
-                question.site,
-                self._presence,
-                stays.get(question.site.venue, ()),
-                regulars.get(question.site.place_id, ()),
-                now,
-                passing_over=self._watches.get(question.id, _Watch()).passed_over,
-            )
-            for question in wanting
-        }
-
-    async def _advance(self, question: Question, leads: list[Lead], now: float) -> None:
-        site, presence = question.site, self._presence
-        departed = [sent.device for sent in question.invitations if is_away(site, presence.position(sent.device, now))]
+    async def _advance(self, question: Question, stays: list[CheckIn], regulars: list[str], now: float) -> None:
+        site, presence, leads = question.site, self._presence, []
+        if routing.shortfall(question, now) > 0:
+            passed_over = self._watches.get(question.id, _Watch()).passed_over
+            leads = find_leads(site, presence, stays, regulars, now, passing_over=passed_over)
+        departed = [
+            sent.device
+            for sent in question.invitations
+            if is_away(site, presence.position(sent.device, now))
+            or (sent.basis == "check_in" and all(stay.device != sent.device for stay in stays))
+        ]
         frequented = presence.frequented(site.lat, site.lon, now)
         if question.is_open(now) and not (leads or departed) and question.reach == inviting.reach(question, frequented):
             return
@@ -142,6 +130,23 @@ class Router:
                 due.append(posting.question)
                 self._schedule(id, _next_look(posting))
         return due
+
+
+def _declared(
+    connection: Connection, due: list[Question], now: float
+) -> tuple[dict[str | None, list[CheckIn]], dict[str | None, list[str]]]:
+    """Who is checked in at each venue, and who is usually at each place. Shuffled, so that a crowd takes turns."""
+    sites, stays, regulars = [question.site for question in due], defaultdict(list), defaultdict(list)
+    for stay in _shuffled(whereabouts.check_ins_at(connection, {site.venue for site in sites if site.venue}, now)):
+        stays[stay.site.venue].append(stay)
+    for row in _shuffled(whereabouts.regulars_of(connection, {site.place_id for site in sites if site.place_id})):
+        if msgspec.convert(row.preferences, Preferences).is_usually_at(row.place_id, now):
+            regulars[row.place_id].append(row.device)
+    return stays, regulars
+
+
+def _shuffled(items: list[T]) -> list[T]:
+    return random.sample(items, len(items))
 
 
 def _is_at_rest(posting: Posting) -> bool:

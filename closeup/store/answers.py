@@ -28,7 +28,7 @@ _ADD = insert(answers)
 _TAKE_BACK = (
     delete(answers)
     .where(answers.c.question == bindparam("question"), answers.c.device == bindparam("device"))
-    .returning(answers.c.id, answers.c.choice, answers.c.hidden)
+    .returning(answers.c.id, answers.c.choice, answers.c.text, answers.c.thanks, answers.c.hidden)
 )
 
 
@@ -73,7 +73,7 @@ def change(connection: Connection, id: str, **values: object) -> AnyRow | None:
 
 
 def take_back(connection: Connection, question: str, device: str) -> AnyRow | None:
-    """Delete a device's answer, and return its id, choice and `hidden` if there was one."""
+    """Delete a device's answer, and return what it was, if there was one."""
     return connection.execute(_TAKE_BACK, {"question": question, "device": device}).first()
 
 

@@ -86,7 +86,7 @@ def _is_backup(file: Path) -> bool:
     try:
         with closing(sqlite3.connect(f"{file.resolve().as_uri()}?immutable=1", uri=True)) as database:
             marked = database.execute("PRAGMA application_id").fetchone() == (BACKUP_MARK,)
-            return marked and database.execute("PRAGMA quick_check").fetchone() == ("ok",)
+            return bool(marked and database.execute("PRAGMA quick_check").fetchone() == ("ok",))
     except sqlite3.DatabaseError:
         return False
 

@@ -78,6 +78,7 @@ blocks = Table(
     Column("id", Text, primary_key=True),
     device_link(primary_key=False),
     Column("blocked", Text, ForeignKey("devices.id", ondelete="SET NULL"), index=True),
+    Column("kind", Text, nullable=False),  # of the post that was blocked
     Index(None, "device", "blocked"),
 )
 
@@ -174,8 +175,8 @@ def lift_ban(connection: Connection, id: str) -> None:
         raise NotFound("There is no ban with this id; list them with GET /v1/admin/bans.")
 
 
-def block(connection: Connection, device: str, author: str | None) -> None:
-    connection.execute(insert(blocks), {"id": new_id(), "device": device, "blocked": author})
+def block(connection: Connection, device: str, author: str | None, kind: PostKind) -> None:
+    connection.execute(insert(blocks), {"id": new_id(), "device": device, "blocked": author, "kind": kind})
 
 
 def unblock_all(connection: Connection, device: str) -> None:
@@ -183,9 +184,16 @@ def unblock_all(connection: Connection, device: str) -> None:
 
 
 def blocking(connection: Connection, question: str, among: Collection[str]) -> set[str]:
-    """Those of these devices that have blocked a question's writer."""
+    """Those of these devices that have blocked a question's writer for a question.
+
+    Blocking an answer stops none: the questions that then stayed away would show where its author asks from.
+    """
     writer = (followers.c.question == question, followers.c.wrote, followers.c.device == blocks.c.blocked)
-    return set(connection.scalars(select(blocks.c.device).where(*writer, blocks.c.device.in_(among))))
+    return set(
+        connection.scalars(
+            select(blocks.c.device).where(*writer, blocks.c.kind == "question", blocks.c.device.in_(among))
+        )
+    )
 
 
 def cut_links(connection: Connection, reported_before: float, now: float) -> None:

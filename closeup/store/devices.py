@@ -85,8 +85,11 @@ def add_key(connection: Connection, name: str, digest: str, scopes: Collection[s
 
 
 def revoke_key(connection: Connection, name: str) -> None:
-    if not connection.execute(update(service_keys).where(service_keys.c.name == name).values(digest=None)).rowcount:
+    """The tokens that it made for its users go with it."""
+    revoking = update(service_keys).where(service_keys.c.name == name).values(digest=None)
+    if (id := connection.scalar(revoking.returning(service_keys.c.id))) is None:
         raise NotFound(f"There is no key named {name!r}; `closeup keys list` shows them.")
+    connection.execute(delete(tokens).where(tokens.c.device.startswith(f"{id}:")))
 
 
 def keys(connection: Connection) -> list[AnyRow]:

@@ -10,6 +10,7 @@ from closeup.domain import DAY, NotFound, Question, Site
 from closeup.store import answers, invitations
 from closeup.store.database import AnyRow, in_batches, upsert
 from closeup.store.tables import followers, questions, spots
+from closeup.store.tables import invitations as invitation_table
 
 _CHANGING = ("wanted_at", "expires_at", "closed", "hidden", "reach", "version", "revision", "tally")
 _FIXED = ("id", "spot", "text", "kind", "choices", "fresh_s", "created_at")
@@ -45,14 +46,14 @@ def lock(connection: Connection, id: str, known: Question | None) -> Question:
     return get(connection, id, lock=True)
 
 
-def get_many(connection: Connection, ids: Sequence[str]) -> list[Question]:
-    """Those that exist and are not hidden, in the order given."""
+def get_many(connection: Connection, ids: Sequence[str], *, even_hidden: bool = False) -> list[Question]:
+    """Those that exist, in the order given."""
     found = {}
     for batch in in_batches(ids):
         newest, standing = answers.newest_of(connection, batch), invitations.standing_of(connection, batch)
-        for row in connection.execute(select(questions).where(questions.c.id.in_(batch), ~questions.c.hidden)):
+        for row in connection.execute(select(questions).where(questions.c.id.in_(batch))):
             found[row.id] = replace(_bare(row), answers=tuple(newest[row.id]), invitations=tuple(standing[row.id]))
-    return [found[id] for id in ids if id in found]
+    return [found[id] for id in ids if id in found and (even_hidden or not found[id].hidden)]
 
 
 def add(connection: Connection, question: Question) -> None:
@@ -74,8 +75,18 @@ def set_truth(connection: Connection, id: str, truth: int) -> None:
     connection.execute(update(questions).where(questions.c.id == id).values(truth=truth))
 
 
-def remove(connection: Connection, id: str) -> None:
-    connection.execute(delete(questions).where(questions.c.id == id))
+def remove(connection: Connection, question: Question) -> None:
+    """Delete a question with all that hangs on it, except its invitations, which count against people's budgets.
+
+    Those stay for the usual day, on a blank and hidden question.
+    """
+    of_question = select(invitation_table).where(invitation_table.c.question == question.id)
+    sent = [dict(row) for row in connection.execute(of_question).mappings()]
+    connection.execute(delete(questions).where(questions.c.id == question.id))
+    if sent:
+        blank = replace(question, spot="", site=Site(0, 0, 0), text="", choices=(), tally=(), created_at=0, wanted_at=0)
+        add(connection, replace(blank, closed=True, hidden=True))
+        connection.execute(insert(invitation_table), sent)
 
 
 def lock_spot(connection: Connection, spot: str, now: float) -> list[Question]:

@@ -83,8 +83,10 @@ def _reaching(device: Column[str], among: _Test, *, pushed: _Test, hooked: _Test
 _OF_DEVICES = _reaching(
     device_table.c.id, device_table.c.id.in_(bindparam("to", expanding=True)), pushed=true(), hooked=true()
 )
-_OF_FOLLOWERS = _reaching(
-    followers.c.device, followers.c.question == bindparam("of"), pushed=followers.c.notify, hooked=followers.c.following
+_FOLLOWING = followers.c.question == bindparam("of")
+_OF_FOLLOWERS, _OF_SOME_FOLLOWERS = (
+    _reaching(followers.c.device, among, pushed=followers.c.notify, hooked=followers.c.following)
+    for among in (_FOLLOWING, _FOLLOWING & followers.c.device.in_(bindparam("to", expanding=True)))
 )
 
 
@@ -92,9 +94,10 @@ def of_devices(connection: Connection, to: Collection[str]) -> list[Recipient]:
     return [Recipient._make(row) for row in connection.execute(_OF_DEVICES, {"to": list(to)})] if to else []
 
 
-def of_followers(connection: Connection, question: str) -> list[Recipient]:
+def of_followers(connection: Connection, question: str, among: list[str] | None = None) -> list[Recipient]:
     """The subscriptions of those who want to be notified, and the webhooks of all who follow."""
-    return [Recipient._make(row) for row in connection.execute(_OF_FOLLOWERS, {"of": question})]
+    rows = connection.execute(_OF_SOME_FOLLOWERS if among else _OF_FOLLOWERS, {"of": question, "to": among})
+    return [Recipient._make(row) for row in rows]
 
 
 def subscribe(connection: Connection, /, id: str, device: str, now: float, **fields: str) -> None:

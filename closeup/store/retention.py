@@ -23,6 +23,7 @@ def forget_expired(connection: Connection, now: float) -> int:
         connection.execute(delete(invitations).where(invitations.c.question.in_(ids)))
         connection.execute(update(answers).where(answers.c.question.in_(ids)).values(device=None, lesson=None))
         connection.execute(update(questions).where(questions.c.id.in_(ids)).values(linked=False))
+        connection.execute(delete(questions).where(questions.c.id.in_(ids), questions.c.text == ""))  # erased ones
     connection.execute(delete(spots).where(spots.c.locked_at < now - DAY))
     cases.cut_links(connection, now - LINKS_KEPT_S, now)
     notes.remove_expired(connection, now - LINKS_KEPT_S)

@@ -5,7 +5,7 @@ import logging
 import sqlite3
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Concatenate, NamedTuple
 
@@ -21,6 +21,7 @@ READERS = 2
 MOST_WAITING = 10_000  # several seconds of work: past that, a refusal is kinder than a wait
 MOST_IN_BATCH = 200  # the flush to disk is shared thinly by then, and the first in line has waited long enough
 LOCK_WAIT_S = 30  # for another process, such as an import
+SCRUB_WAIT_MS, SCRUB_AGAIN_S = 50, 1  # ordinary reads end well within the first
 PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
 
 
@@ -41,6 +42,7 @@ class Sqlite:
         self._writer = ThreadPoolExecutor(1, "sqlite-write")
         self._reading = 0
         self._waiting: list[_Job] = []
+        self._scrubbing: asyncio.Task[None] | None = None
         self._draining: asyncio.Task[None] | None = None
 
     async def read(self, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
@@ -67,20 +69,38 @@ class Sqlite:
         return await future
 
     async def scrub(self) -> None:
-        """Empty the write-ahead log, whose old pages still hold what was deleted."""
+        """Empty the write-ahead log, whose old pages still hold what was deleted.
 
-        def run() -> None:
-            with self._connect("PRAGMA wal_checkpoint(TRUNCATE)"):
-                pass
-
-        await asyncio.wrap_future(self._writer.submit(run))
+        A long read, such as a backup, keeps those pages in use. Writes must not wait for it, so this tries again later.
+        """
+        if not await self._empty_log() and (self._scrubbing is None or self._scrubbing.done()):
+            self._scrubbing = asyncio.create_task(self._keep_scrubbing())
 
     async def close(self) -> None:
+        if self._scrubbing:
+            self._scrubbing.cancel()
         if self._draining:
             await self._draining
         self._readers.shutdown()
         self._writer.shutdown()
         self._engine.dispose()
+
+    async def _keep_scrubbing(self) -> None:
+        while True:
+            await asyncio.sleep(SCRUB_AGAIN_S)
+            with suppress(Unavailable):
+                if await self._empty_log():
+                    return
+
+    async def _empty_log(self) -> bool:
+        def run() -> bool:
+            with self._connect(f"PRAGMA busy_timeout={SCRUB_WAIT_MS}") as connection:
+                try:
+                    return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+                finally:
+                    connection.exec_driver_sql(f"PRAGMA busy_timeout={LOCK_WAIT_S * 1000}")
+
+        return await asyncio.wrap_future(self._writer.submit(run))
 
     async def _drain(self) -> None:
         while batch := self._waiting[:MOST_IN_BATCH]:

@@ -88,6 +88,11 @@ def test_an_integrator_hears_of_an_invitation_and_its_withdrawal(server, outside
     assert eventually(events) == [("invitation.created", "kim")]
     server.http.delete("/v1/locations", headers=kim).raise_for_status()
     assert eventually(lambda: events()[1:]) == [("invitation.withdrawn", "kim")]
+    asker, lee = new_device(server), bearer(key, **{"closeup-device": "lee"})
+    ask(server, spot._replace(lon=spot.lon + 1), asker, lee)
+    assert eventually(lambda: events()[2:]) == [("invitation.created", "lee")]
+    server.http.delete("/v1/me", headers=asker).raise_for_status()
+    assert eventually(lambda: events()[3:]) == [("invitation.withdrawn", "lee")], "the question went with its asker"
     assert server.http.delete("/v1/webhook", headers=bearer(key)).status_code == 204
     assert server.http.get("/v1/webhook", headers=bearer(key)).status_code == 404
 

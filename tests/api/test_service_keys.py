@@ -1,3 +1,6 @@
+import pytest
+from websockets.exceptions import ConnectionClosed
+
 from tests.support.clients import Phone
 from tests.support.machine import eventually
 
@@ -57,3 +60,21 @@ def test_a_refused_request_does_not_use_up_its_idempotency_key(server, spot):
         for text in (" ", "Is the door open?", "Is the door open?")
     ]
     assert statuses == [422, 201, 201]
+
+
+def test_revoking_a_key_ends_its_streams_and_the_tokens_that_it_made(server):
+    user = Phone(server, token=server.run("keys", "create", "brief").stdout.strip(), user="eve")
+    claimed = server.http.post("/v1/devices/claim", json=user.call("POST", "/v1/me/handover").json()).json()
+    app = Phone(server, token=claimed["token"])
+    app.get("/v1/me")
+    with user.stream() as stream:
+        server.run("keys", "revoke", "brief")
+        with pytest.raises(ConnectionClosed, match="4401"):
+            stream.next("nothing")
+    eventually(lambda: app.call("GET", "/v1/me").status_code == 401)
+
+
+def test_every_operation_has_an_id_of_its_own(server):
+    paths = server.http.get("/openapi.json").json()["paths"].values()
+    ids = [operation["operationId"] for methods in paths for operation in methods.values()]
+    assert len(ids) == len(set(ids))

@@ -83,5 +83,5 @@ def test_the_present_hour_is_spoken_of_before_a_better_attested_one():
 
 
 def test_lots_never_count_more_people_than_there_are():
-    assert lots_of(["a"] * 50, "topic").bit_count() == 1
-    assert lots_of(map(str, range(200)), "topic").bit_count() == LOTS
+    assert lots_of(["a"] * 50).bit_count() == 1
+    assert lots_of(map(str, range(200))).bit_count() == LOTS

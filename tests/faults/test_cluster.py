@@ -1,5 +1,6 @@
 """Two nodes on PostgreSQL and NATS, with each part killed in turn."""
 
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import count
@@ -7,6 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from closeup.devices.identities import KEY_TRUSTED_S
 from tests.support.clients import Phone
 from tests.support.machine import eventually
 from tests.support.nats import Nats
@@ -100,12 +102,16 @@ def test_without_nats_answers_erasure_and_location_off_are_late_but_not_lost(clu
 def test_without_postgres_writes_get_503_and_searching_goes_on_until_it_is_back(cluster):
     phone, spot = Phone(cluster.a), next(spots)
     kept = phone.ask("Is the shop open?", spot)
+    fleet = Phone(cluster.a, token=cluster.a.run("keys", "create", "fleet").stdout.strip())
+    fleet.locate(spot)
     with without(cluster.postgres):
         refused = phone.call("POST", "/v1/questions", {"text": "Is it dark?", **spot._asdict()})
         assert (refused.status_code, "retry-after" in refused.headers) == (503, True)
         assert cluster.b.http.get("/readyz").status_code == 503
         assert cluster.b.http.get("/v1/search", params={"q": "linden library seats"}).is_success
         phone.locate(spot)
+        time.sleep(KEY_TRUSTED_S)
+        fleet.locate(spot)
     eventually(lambda: all(node.http.get("/readyz").is_success for node in (cluster.a, cluster.b)))
     assert [question["id"] for question in phone.via(cluster.b).get("/v1/me/questions")["asked"]] == [kept["id"]]
     assert_a_question_crosses(cluster.b, cluster.a)

@@ -69,3 +69,23 @@ async def test_a_board_loaded_from_the_database_equals_one_that_followed_the_eve
     fresh = Board(town.services.database, town.services.bus)
     await fresh.load(town.now)
     assert fresh.get(id).question == town.services.board.get(id).question
+
+
+async def test_saying_the_same_again_keeps_the_answer_that_feedback_and_reports_point_at(town):
+    witness, id = await town.person(CANTEEN), await town.ask()
+    ids = []
+    for choice in (0, 0, 1):
+        await town.answer(witness, id, choice)
+        ids.append(town.shown(id).answers[0].id)
+    assert ids[0] == ids[1] != ids[2]
+
+
+async def test_a_question_that_an_erasure_settles_leaves_every_inbox(town):
+    dissenter, *agreeing = await town.crowd(3)
+    id = await town.ask()
+    await town.crowd(5)
+    for device, choice in [(dissenter, 1), *((each, 0) for each in agreeing)]:
+        await town.answer(device, id, choice)
+    assert town.invited(id)
+    await town.services.people.erase(dissenter, town.now)
+    assert not town.invited(id)

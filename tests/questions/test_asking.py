@@ -92,3 +92,16 @@ async def test_text_is_stored_as_one_printable_line(town):
 async def test_choices_that_cannot_be_told_apart_are_refused(town, choices):
     with pytest.raises(Invalid, match="choices"):
         await town.ask(choices=choices)
+
+
+async def test_a_late_remark_from_elsewhere_does_not_make_an_old_verdict_fresh(town):
+    early = await town.crowd(2)
+    id = await town.ask(ttl_minutes=180)
+    for witness in early:
+        await town.answer(witness, id)
+    await town.wait(50 * MINUTE)
+    await town.answer(await town.person(), id, None, "ok thanks")
+    late = await town.person(CANTEEN)
+    assert await town.ask() == id
+    assert not town.shown(id).settled
+    assert town.inbox(late) == [id]

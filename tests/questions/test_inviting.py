@@ -142,3 +142,11 @@ async def test_whoever_opens_the_app_is_offered_a_question_from_where_they_stand
     assert [offer and offer.question.id for offer in offers] == [id, None, None]
     await town.services.answering.decline(visitor, id, "cant_tell", town.now)
     assert await town.services.people.offer(visitor, town.now) is None
+
+
+async def test_an_invitation_ends_with_the_check_in_that_brought_it(town):
+    visitor = await check_in(town, "Linden Library")
+    id = await town.ask("Is it busy?", place="Linden Library", ttl_minutes=120)
+    assert town.invited(id) == {visitor}
+    await town.wait(61 * MINUTE)
+    assert not town.invited(id)

@@ -1,8 +1,10 @@
 import msgspec
 import pytest
+from sqlalchemy import select
 
 from closeup.domain import DAY, HOUR, MINUTE, NotFound
 from closeup.store import retention
+from closeup.store.tables import questions
 from tests.support.town import CANTEEN, north_of
 
 HOME = north_of(CANTEEN, 30_000)
@@ -67,3 +69,23 @@ async def test_erasing_takes_the_answers_and_the_questions_nobody_else_asked(tow
     assert town.services.presence.position(leaver, town.now) is None
     stored = b"".join(file.read_bytes() for file in town.services.settings.data.rglob("*") if file.is_file())
     assert not any(trace in stored for trace in (leaver.encode(), b"zebra", b"quokka"))
+
+
+async def test_erasing_a_question_refunds_nobodys_budget_and_leaves_nothing_after_a_day(town):
+    local = await town.person(CANTEEN)
+    for _ in range(5):
+        asker = await town.person()
+        await town.ask(by=asker)
+        await town.services.people.erase(asker, town.now)
+        assert not town.inbox(local)
+    assert len((await town.services.people.export(local))["invitations"]) == 3
+    await town.services.database.write(retention.forget_expired, town.now + 2 * DAY)
+    assert not await town.services.database.read(lambda connection: connection.execute(select(questions)).all())
+
+
+async def test_a_service_keys_place_on_a_home_does_not_show_whether_anyone_is_in(town):
+    await town.person(HOME)
+    town.places["Probe"] = await town.services.places.put("key:probe", name="Probe", lat=HOME.lat, lon=HOME.lon)
+    id = await town.ask("Is it foggy?", place="Probe")
+    assert town.invited(id)
+    assert town.shown(id).reach == "nobody_nearby"

@@ -1,4 +1,6 @@
 import asyncio
+import sqlite3
+from contextlib import closing
 
 import pytest
 from sqlalchemy import select
@@ -7,6 +9,7 @@ from closeup.domain import Invalid, Unavailable
 from closeup.settings import Settings
 from closeup.store import devices, tables
 from closeup.store.database import open_database
+from tests.support.machine import eventually
 
 
 def stored(connection):
@@ -49,3 +52,20 @@ async def test_a_file_that_is_no_database_is_named_as_the_cause_and_left_alone(t
         async with open_database(Settings(data=tmp_path)):
             pass
     assert (tmp_path / "closeup.db").read_bytes() == b"a shopping list\n" * 100
+
+
+async def test_a_long_read_delays_scrubbing_but_no_write(tmp_path):
+    def on_disk():
+        return any(b"gone-soon" in file.read_bytes() for file in tmp_path.glob("closeup.db*"))
+
+    async with open_database(Settings(data=tmp_path)) as database, asyncio.timeout(20):
+        await database.write(devices.ensure, ["gone-soon"])
+        with closing(sqlite3.connect(tmp_path / "closeup.db", isolation_level=None)) as reader:
+            reader.execute("BEGIN")
+            reader.execute("SELECT * FROM devices")
+            await database.write(devices.erase, "gone-soon")
+            await database.scrub()
+            await database.write(devices.ensure, ["next"])
+            assert (tmp_path / "closeup.db-wal").stat().st_size
+        await asyncio.to_thread(eventually, lambda: not (tmp_path / "closeup.db-wal").stat().st_size)
+        assert not on_disk()

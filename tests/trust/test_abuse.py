@@ -188,6 +188,16 @@ async def test_a_case_loses_its_author_and_its_reporters_with_the_other_links(to
         await town.services.moderation.decide(id, "ban", "", town.now)
 
 
+async def test_blocking_an_answer_does_not_show_which_questions_its_author_wrote(town):
+    curious, author = await town.crowd(2)
+    answered = await town.ask(by=curious)
+    await town.answer(author, answered, YES)
+    before = await town.ask("Is it loud?", by=author)
+    await town.services.moderation.block(curious, Subject("answer", town.shown(answered).answers[0].id), town.now)
+    after = await town.ask("Is it cold?", by=author)
+    assert set(town.inbox(curious)) == {before, after}
+
+
 async def test_a_block_keeps_an_author_away_without_naming_them(town):
     victim, pest = await town.person(CANTEEN), await town.person()
     first = await town.ask("Is it loud?", by=pest)

@@ -47,12 +47,12 @@ async def test_five_thousand_join_from_a_shared_network_and_a_lecture_hall_from_
 
 
 def test_a_source_is_an_address_or_a_day_on_a_shared_network():
-    source = Networks(Settings(shared_networks="198.51.100.0/24, 2001:db8::/32")).source
+    source = Networks(Settings(shared_networks="198.51.100.0/24, 2001:db8::/32"), "secret").source
     assert source("192.0.2.1", 0) == source("192.0.2.1", 9 * DAY) != source("192.0.2.2", 0)
     assert source("198.51.100.1", 0) == source("::ffff:198.51.100.2", 60) != source("198.51.100.1", DAY)
     assert source("2001:db8:1::/64", 0) == source("2001:db8:2::/64", 0)
     with pytest.raises(Invalid, match="CLOSEUP_SHARED_NETWORKS"):
-        Networks(Settings(shared_networks="campus"))
+        Networks(Settings(shared_networks="campus"), "secret")
 
 
 async def test_a_closed_installation_lets_in_only_those_with_a_valid_link(tmp_path):

@@ -231,6 +231,7 @@ def upgrade() -> None:
         sa.Column("id", sa.Text, nullable=False),
         sa.Column("device", sa.Text),
         sa.Column("blocked", sa.Text),
+        sa.Column("kind", sa.Text, nullable=False),
         sa.ForeignKeyConstraint(["blocked"], ["devices.id"], name="fk_blocks_blocked", ondelete="SET NULL"),
         sa.ForeignKeyConstraint(["device"], ["devices.id"], name="fk_blocks_device", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name="pk_blocks"),
