@@ -48,9 +48,11 @@ class Speller:
         if word in self._known or not (SHORTEST <= len(word) <= LONGEST and word.isascii() and word.isalpha()):
             return word
         meant = self.nearest(word)
-        if meant is None or (self._targets[meant] < FREQUENT and (len(word) <= 4 or self._inflected(word))):
-            return word
-        return meant
+        if meant is None or self._targets[meant] >= FREQUENT:
+            return meant or word
+        # A short word may well be a dish or a brand ("lapis"), unless its letters were only swapped or doubled.
+        too_short = len(word) < (5 if set(word) == set(meant) else 6)
+        return word if too_short or self._inflected(word) else meant
 
     def nearest(self, word: str) -> str | None:
         near = {target for deletion in _deletions(word) for target in self._by_deletion.get(deletion, ())} - {word}

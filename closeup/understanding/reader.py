@@ -6,7 +6,7 @@ import msgspec
 
 from closeup.domain import Invalid
 from closeup.understanding.gists import gist
-from closeup.understanding.lexicon import Lexicon, Speller
+from closeup.understanding.lexicon import SHORTEST, Lexicon, Speller
 from closeup.understanding.reading import Reading
 from closeup.understanding.tagger import Tagger
 from closeup.understanding.templates import OPENERS, WH_OPENERS
@@ -14,8 +14,9 @@ from closeup.understanding.wording import PLACE, Gap, Licence, acceptable, leave
 from closeup.understanding.words import is_latin, split, stretch
 from closeup.understanding.writer import Draft, Writer
 
-# The classes are even in training, so an even chance parts them.
-LIVE_FROM = 0.5
+# Half of the training queries are live, and far fewer of a search box's. Up to here the validation set loses 1% of
+# its live queries, and past 0.9 it loses them fast.
+LIVE_FROM = 0.85
 # Keeping a query as typed skips the writer, so the tagger has to be sure that it needs no mending.
 WORDED_FROM = 0.9
 # A draft this likely leaves no room for a rival worth showing. Below it the beam runs, at four times the cost.
@@ -24,6 +25,8 @@ BEAM = 4
 # Another wording is offered if it is at least this likely, beside the best.
 RIVAL_SHARE = 0.2
 MOST_ALTERNATIVES = 2
+# With fewer than one English word in this many, a query is in another language: "kueh lapis left" is not.
+FOREIGN_FROM = 3
 
 
 class Reader:
@@ -38,6 +41,7 @@ class Reader:
                 f"{models} holds no usable models ({error}); set CLOSEUP_MODELS to a folder that `closeup train` wrote."
             ) from None
         self._speller = Speller(self._lexicon)
+        self._english = {*self._lexicon.targets, *self._licence.droppable}
 
     def read(self, queries: list[str]) -> list[Reading]:
         split_queries = [split(query, self._speller.respell) for query in queries]
@@ -51,7 +55,7 @@ class Reader:
             place_text = span and stretch(query, words, span)
             if live < LIVE_FROM:
                 readings.append(Reading(False, 1 - live, place_text))
-            elif not _asks_in_english(gap := leave_gap(words, span)):
+            elif not self._asks_in_english(gap := leave_gap(words, span)):
                 readings.append(Reading(False, 1.0, place_text))
             elif worded >= WORDED_FROM and gap.words[0] in OPENERS and self._licence.slang.isdisjoint(gap.words):
                 readings.append(Reading(True, live, place_text, not span, self._printed(gap.words, gap)))
@@ -91,8 +95,9 @@ class Reader:
     def _printed(self, question: list[str], gap: Gap) -> str:
         return printed(question, gap, self._lexicon.capitals)
 
-
-def _asks_in_english(gap: Gap) -> bool:
-    """A name may be in any script, and so may a dish; the asking has to be in words that the writer can read."""
-    latin = [is_latin(word) for word in gap.words if word not in (PLACE, "at")]
-    return bool(latin) and 2 * sum(latin) > len(latin)
+    def _asks_in_english(self, gap: Gap) -> bool:
+        """A name may be in any language, and so may a dish; the asking has to be in words that the writer can read."""
+        words = [word for word in gap.words if word not in (PLACE, "at")]
+        telling = [word in self._english for word in words if len(word) >= SHORTEST and word.isalpha()]
+        foreign = len(telling) >= FOREIGN_FROM and FOREIGN_FROM * sum(telling) < len(telling)
+        return not foreign and 2 * sum(map(is_latin, words)) > len(words)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 class Reading(NamedTuple):
     live: bool
     confidence: float
-    """How sure the model is of `live`, whichever way it went."""
+    """The chance that the model gives to `live` being as stated."""
     place_text: str | None = None
     """The stretch of the query that names a place, as typed."""
     here: bool = False

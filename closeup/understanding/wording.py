@@ -105,7 +105,7 @@ def acceptable(query: list[str], question: list[str], licence: Licence) -> bool:
         return False
     if any(first == second or (first in ("a", "the") and second in _NO_NOUN) for first, second in pairwise(question)):
         return False
-    if any(question.count(word) > max(1, query.count(word)) for word in set(question) - licence.glue):
+    if any(question.count(word) > max(1, query.count(word)) for word in set(question) - (licence.glue - TIMES)):
         return False
     dropped, added = changes(query, question)
     for word in dropped:

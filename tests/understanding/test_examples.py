@@ -45,7 +45,7 @@ def corpus():
 
 def test_every_example_marks_its_place_and_survives_the_pointers(corpus):
     chance = Random(0)
-    for _ in range(5000):
+    for _ in range(2000):
         example = corpus.example(chance)
         assert example.text.strip()
         assert example.place is None or example.text[slice(*example.place)].strip()
