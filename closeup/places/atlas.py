@@ -10,8 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from rtree.index import Index as Rtree
 
-from closeup.domain import Box, Point
-from closeup.places.blocks import METRES_PER_DEGREE
+from closeup.domain import METRES_PER_DEGREE, Box, Point
 
 Floats = NDArray[np.float64]
 Rows = NDArray[np.int64]
@@ -66,7 +65,7 @@ class Atlas:
     def nearest(self, near: Point, radius_m: float, limit: int) -> list[int]:
         tried_m = min(FIRST_RADIUS_M, radius_m)
         while True:
-            rows = self._about(_box_around(near, tried_m))
+            rows = self._about(Box.around(near, tried_m))
             away = distances_m(self._lats[rows], self._lons[rows], *near)
             nearest = np.argsort(away, kind="stable")[:limit]
             found: list[int] = rows[nearest[away[nearest] <= tried_m]].tolist()
@@ -91,8 +90,7 @@ class Atlas:
 
     def _about(self, box: Box) -> Rows:
         """The places of every run that touches a box."""
-        spans = [(box.west, box.east)] if box.west <= box.east else [(box.west, 180), (-180, box.east)]
-        runs = {run for west, east in spans for run in self._tree.intersection((west, box.south, east, box.north))}
+        runs = {run for part in box.parts() for run in self._tree.intersection(part)}
         rows = (np.array(sorted(runs), np.int64)[:, None] * RUN + np.arange(RUN)).ravel()
         return rows[rows < len(self._lats)]
 
@@ -107,12 +105,3 @@ def _bulk(values: Floats) -> tuple[float, float]:
         values[:: len(values) // 20_000 + 1], [STRAY_PERCENT, 100 - STRAY_PERCENT], method="nearest"
     )
     return float(low), float(high)
-
-
-def _box_around(near: Point, radius_m: float) -> Box:
-    rise = radius_m / METRES_PER_DEGREE
-    south, north = max(near.lat - rise, -90), min(near.lat + rise, 90)
-    if abs(near.lat) + rise >= 90:
-        return Box(-180, south, 180, north)
-    run = math.degrees(math.asin(math.sin(math.radians(rise)) / math.cos(math.radians(near.lat))))
-    return Box((near.lon - run + 180) % 360 - 180, south, (near.lon + run + 180) % 360 - 180, north)

@@ -7,7 +7,8 @@ at least half a cell inside one of them. A place is indexed under all four block
 import math
 from functools import lru_cache
 
-METRES_PER_DEGREE = 111_195
+from closeup.domain import METRES_PER_DEGREE
+
 # Cells round the equator, for sides of 600 m, 2.4 km, 10 km, 40 km, 160 km and 1,250 km.
 CELLS = (1 << 16, 1 << 14, 1 << 12, 1 << 10, 1 << 8, 1 << 5)
 LEVELS = range(len(CELLS))

@@ -14,7 +14,7 @@ from closeup.domain import Point
 from closeup.geo import distance_m
 from closeup.places import ranking
 from closeup.places.blocks import block_around
-from closeup.places.index import Entry, Index, all_of, any_of, marked, mentioned, named, spelt
+from closeup.places.index import Entry, Index, all_of, any_of, marked, mentioned, named, spelt, whole_name
 from closeup.places.reading import Reading
 
 CANDIDATES = 6  # from each question: 24 found nothing better, and each takes 6 µs to rank
@@ -86,6 +86,8 @@ class Search:
         self._consider(rows[:wanted])
         if len(rows) == wanted + SPARE or (len(rows) > wanted and not self._near):
             self._consider(self._pick(query, nearest, self._fewest(choices)))
+            if field is named:  # a common word's nearest bearers may all have longer names
+                self._consider(self._pick(marked(whole_name(self._reading.letters)), 2, 0))
         elif len(rows) > wanted and self._near:
             self._consider(self._index.by_distance(rows, self._near)[:nearest])
         if len(rows) > wanted:

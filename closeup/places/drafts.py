@@ -13,9 +13,9 @@ import numpy as np
 
 from closeup.places import atlas
 from closeup.places.kinds import kind_named, kind_of, label
-from closeup.places.merging import NAMED_AFTER, gather, without_qualified_doubles
+from closeup.places.merging import NAMED_AFTER, best_spelling, gather, without_qualified_doubles
 from closeup.places.vocabulary import Vocabulary
-from closeup.places.words import initials, telling, term, terms, without_qualifier, words
+from closeup.places.words import SPELLINGS, initials, telling, term, terms, without_qualifier, words
 from closeup.store.places import Record
 
 SHORTENED, OTHER = 0.05, 0.02  # the cost of matching a name without its qualifier, and a translation or brand
@@ -57,7 +57,10 @@ class Drafts(NamedTuple):
 
 
 def draft_all(batches: Iterable[Batch]) -> tuple[Drafts, Vocabulary]:
-    keys, packed, figures, ages = [], [], array("d"), array("d")
+    keys: list[str] = []
+    packed: list[bytes] = []
+    figures, ages = array("d"), array("d")
+    usage: Counter[str] = Counter()
     named: Counter[str] = Counter()
     described: Counter[str] = Counter()
     for batch in batches:
@@ -66,17 +69,18 @@ def draft_all(batches: Iterable[Batch]) -> tuple[Drafts, Vocabulary]:
         drafts = [_draft(record, [record.id]) for record in batch.records]
         named.update([word for draft in drafts for word in {word for name, _ in draft.names for word in name}])
         described.update("".join([draft.kind + draft.address for draft in drafts]).split())
+        usage.update([word for draft in drafts for word in draft.words if word in SPELLINGS])
         for draft in drafts:
             keys.append(_key(draft, SHORTENED))
             packed.append(_encode(draft))
             figures.extend(_figures(draft))
         ages.extend([batch.created_at] * len(drafts))
-    table = np.array(figures).reshape(-1, 5)
+    table: atlas.Floats = np.array(figures, np.float64).reshape(-1, 5)
     kept: list[int] = []
-    by_age = np.argsort(ages, kind="stable").tolist()
+    by_age = np.argsort(np.array(ages), kind="stable").tolist()
     for _, namesakes in groupby(sorted(by_age, key=keys.__getitem__), keys.__getitem__):
         rows = list(namesakes)
-        kept += rows if len(rows) == 1 else _merge(rows, packed, table)
+        kept += rows if len(rows) == 1 else _merge(rows, packed, table, usage)
     order = np.array(kept, np.int64)
     order = order[np.argsort(atlas.curve(table[order, 0], table[order, 1]), kind="stable")]
     merged = Drafts([packed[row] for row in order.tolist()], *np.ascontiguousarray(table[order].T))
@@ -91,19 +95,24 @@ def _key(draft: Draft, cost: float = 0) -> str:
     return "".join(draft.names[0][0]) if draft.words else draft.record.name
 
 
-def _merge(rows: list[int], packed: list[bytes], table: atlas.Floats) -> list[int]:
+def _merge(rows: list[int], packed: list[bytes], table: atlas.Floats, usage: Counter[str]) -> list[int]:
     """Merge rows whose names differ at most by a qualifier, and return those that are left."""
     namesakes: dict[str, list[Record]] = {}
-    row_of = {}
+    row_of, called = {}, {}
     for row in rows:
         draft = decode_draft(packed[row])
-        namesakes.setdefault(_key(draft), []).append(draft.record)
-        row_of[id(draft.record)] = row
+        namesakes.setdefault(key := _key(draft), []).append(draft.record)
+        row_of[id(draft.record)], called[draft.record.id] = row, (key, draft.record.name)
     kept: list[int] = []
     for places in without_qualified_doubles(list(map(gather, namesakes.values()))):
         for record, ids in places:
             kept.append(row := row_of[id(record)])
             if len(ids) > 1:
+                own_key = called[record.id][0]
+                spellings = [
+                    name if key == own_key else without_qualifier(name) for key, name in (called[each] for each in ids)
+                ]
+                record.name = best_spelling(spellings, usage)
                 packed[row], table[row] = _encode(draft := _draft(record, ids)), _figures(draft)
         own = [row_of[id(record)] for record, _ in places if kind_of(record.category).family not in NAMED_AFTER]
         if len(own) > 1:

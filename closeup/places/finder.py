@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from operator import attrgetter
 
+from rapidfuzz.distance.Indel import normalized_similarity as likeness
+
 from closeup.domain import Point
 from closeup.geo import distance_m
 from closeup.places import ranking
@@ -31,12 +33,13 @@ def find(layers: Sequence[Layer], query: str, near: Point | None, limit: int) ->
     if near and leader and leader.entry.in_chain and not leader.located:
         _even_out_branches(leader, found)
     found.sort(key=_cost)
-    shown: list[Entry] = []
-    for each in found:
-        if each.wording <= found[0].wording + FAR_BEHIND and not _has_double(each.entry, shown):
-            shown.append(each.entry)
-            if len(shown) == limit:
-                break
+    entries = [each.entry for each in found if each.wording <= found[0].wording + FAR_BEHIND]
+    shown = [_as_typed(query, entries)] if entries else []
+    for entry in entries[1:]:
+        if len(shown) == limit:
+            break
+        if not _has_double(entry, shown):
+            shown.append(entry)
     return shown
 
 
@@ -96,6 +99,13 @@ def _even_out_branches(leader: Candidate, found: list[Candidate]) -> None:
             name = each.entry.names[0].terms
             if set(brand) <= set(name) or name == brand[: len(name)]:
                 each.cost -= SAME_CHAIN * (each.wording - leader.wording)
+
+
+def _as_typed(query: str, entries: list[Entry]) -> Entry:
+    """The first of some places, or the double of it whose name is nearest to what was typed."""
+    if not (doubles := [entry for entry in entries[1:] if _has_double(entry, entries[:1])]):
+        return entries[0]
+    return max(entries[0], *doubles, key=lambda entry: likeness(query.lower(), decode_place(entry.place).name.lower()))
 
 
 def _has_double(entry: Entry, shown: list[Entry]) -> bool:

@@ -20,7 +20,7 @@ from closeup.places.atlas import Atlas
 from closeup.places.place import Place
 from closeup.places.vocabulary import Vocabulary
 
-LAYOUT = 12  # raised whenever the same records would give another index, so that old ones are rebuilt
+LAYOUT = 14  # raised whenever the same records would give another index, so that old ones are rebuilt
 CHECKSUMS = "checksums.json"
 FETCHED_WHOLE = 128  # matches that are cheaper to fetch and measure than to narrow down block by block
 SPARSE = 1000  # matches in all, up to which the smallest block seldom holds enough
@@ -60,7 +60,7 @@ decode_place = msgspec.msgpack.Decoder(Place).decode
 def _schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
     builder.add_text_field("name", tokenizer_name="whitespace", index_option="freq")
-    for field in ("anywhere", "mark"):  # names, address and category; blocks, initials and kinds
+    for field in ("anywhere", "mark"):  # names, address and category; blocks, initials, kinds and whole names
         builder.add_text_field(field, tokenizer_name="whitespace", index_option="basic")
     builder.add_text_field("letters", tokenizer_name="trigrams", index_option="freq")
     builder.add_integer_field("row", fast=True)
@@ -85,6 +85,11 @@ def spelt(trigram: str) -> Query:
 
 def marked(mark: str) -> Query:
     return Query.term_query(SCHEMA, "mark", mark, "basic")
+
+
+def whole_name(letters: str) -> str:
+    """The mark of the places that are called just this."""
+    return f"'{letters}"
 
 
 def any_of(queries: Sequence[Query]) -> Query:

@@ -4,10 +4,10 @@ import math
 from collections import Counter
 from statistics import fmean
 
+from closeup.domain import METRES_PER_DEGREE
 from closeup.geo import distance_m
-from closeup.places.blocks import METRES_PER_DEGREE
 from closeup.places.kinds import BUILDING, KIND_TERMS, UNKNOWN, kind_of
-from closeup.places.words import terms, without_qualifier
+from closeup.places.words import terms, without_qualifier, words
 from closeup.store.places import Record
 
 SAME_SURVEY_M = 10  # one surveyor who lists a name twice further apart than this means two places, such as two lifts
@@ -50,16 +50,10 @@ def gather(namesakes: list[Record]) -> list[Gathered]:
     """The places among records of one name, each with the ids of all its records. The earliest lends its id."""
     if len(namesakes) == 1 or not namesakes[0].origin:  # what was entered by hand has no origin, and stays apart
         return [(record, [record.id]) for record in namesakes]
-    spellings = {record.id: record.name for record in namesakes}
     own = [record for record in namesakes if kind_of(record.category).family not in NAMED_AFTER]
     if len(own) > 1 and (site := _one_site(own)):
-        places = [site, *_by_pairs([each for each in namesakes if kind_of(each.category).family in NAMED_AFTER])]
-    else:
-        places = _by_pairs(namesakes)
-    for record, ids in places:
-        if len(ids) > 1:
-            record.name = _best_spelling([spellings[each] for each in ids])
-    return places
+        return [site, *_by_pairs([each for each in namesakes if kind_of(each.category).family in NAMED_AFTER])]
+    return _by_pairs(namesakes)
 
 
 def without_qualified_doubles(by_name: list[list[Gathered]]) -> list[list[Gathered]]:
@@ -81,10 +75,18 @@ def without_qualified_doubles(by_name: list[list[Gathered]]) -> list[list[Gather
     return [places if places is plain else [each for each in places if not folded(*each)] for places in by_name]
 
 
-def _best_spelling(names: list[str]) -> str:
-    """Not in a register's capitals if that can be helped, and then what most records say."""
+def best_spelling(names: list[str], usage: Counter[str]) -> str:
+    """Not in a register's capitals if that can be helped, then what most records say, then as the town writes.
+
+    `usage` counts the words that have several spellings, such as "centre", "center" and "ctr", in all names.
+    """
     votes = Counter(map(str.casefold, names))
-    return max(names, key=lambda name: (not name.isupper(), votes[name.casefold()], not name.islower()))
+
+    def merit(name: str) -> tuple[bool, int, bool, int]:
+        usual = sum(usage[word] for word in words(name)) if len(votes) > 1 else 0
+        return not name.isupper(), votes[name.casefold()], not name.islower(), usual
+
+    return max(names, key=merit)
 
 
 def _by_pairs(namesakes: list[Record]) -> list[Gathered]:

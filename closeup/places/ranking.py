@@ -30,20 +30,23 @@ WORTH_A_CLOSER_LOOK = 0.2  # of the query explained, from which the name's other
 # A place is no answer at all with more of the query unexplained than this; the second where its whole name is there.
 MOST_UNEXPLAINED, MOST_ADDED = 0.55, 0.75
 WORST = 0.65  # nor at a higher cost than this
+# Unless the two share words of this weight, about three rare ones, and these are most of the name. No chance does that,
+# so it is an answer whatever else was typed, at a cost that only keeps such answers in order and behind good ones.
+SINGLES_OUT, MOST_UNUSED, LAST_RESORT, LAST_RESORT_SHARE = 15, 0.5, 0.4, 0.1
 
-NEARNESS = 0.4  # each time that the distance grows e-fold
-BEND = 4  # how sharply that sets in: wording decides among places within a walk, and distance beyond
+NEARNESS = 0.6  # each time that the distance grows e-fold
+BEND = 8  # how sharply that sets in: wording decides among places within a walk, and distance beyond
 TIE = 1e-4  # for each walk, so that the nearer of two equals wins however close both are
 WALK_M = 1200  # distances well under this are all "here"
 TOWN_M = 30_000  # past this a place is elsewhere, and further costs a quarter as much
 NOTABLE = 0.3  # the prominence up to which places are ordinary, and only distance tells them apart
-# The distance counts so many times less to the one place that bears the very name, and to one whose whereabouts the
-# query gives, in words that are rarer than a town's name.
-ONLY_ONE, LOCATED, LOCATING_WEIGHT = 2.5, 5, 4
+ONLY_ONE = 0.35  # of the cost of distance, to the one place that bears the very name: it wins from across town
+# The distance counts so many times less where the query says where a place is, in words rarer than a town's name.
+LOCATED, LOCATING_WEIGHT = 5, 4
 PROMINENCE = 0.2
 DRAW = 5  # the distance to a landmark counts e^(DRAW * its prominence above NOTABLE) times less
 
-VERBATIM, A_SLIP = 0.005, 0.08  # a cost that is only rounding, and that of the very name with a typing mistake
+VERBATIM, A_SLIP = 0.005, 0.14  # a cost that is only rounding, and that of the very name with a typing mistake
 NO_MATCH = math.inf, 0, False
 
 
@@ -81,14 +84,15 @@ def mismatch(reading: Reading, entry: Entry) -> tuple[float, int, bool]:
             if alike >= NEARLY_THE_NAME and not any(map(str.isdigit, spare))
             else math.inf
         )
-        if unexplained <= (MOST_UNEXPLAINED if spare or _is_generic(name) else MOST_ADDED):
+        singled_out = fill >= SINGLES_OUT and unused <= MOST_UNUSED
+        if singled_out or unexplained <= (MOST_UNEXPLAINED if spare or _is_generic(name) else MOST_ADDED):
             worded = UNEXPLAINED * unexplained + UNUSED * unused + SPELLING * (1 - alike)
             if name.letters.startswith(reading.letters) or reading.letters.startswith(name.letters):
                 worded *= ONLY_THE_END
             worded += name.cost + HEADLESS * ((name.terms[0] in spare) + (not covered & 3))
             if covered != everything and reading.is_told_apart_by(covered, spare):
                 worded += CONFLICT
-            cost = min(cost, worded)
+            cost = min(cost, worded, LAST_RESORT + LAST_RESORT_SHARE * worded if singled_out else math.inf)
         if covered != everything and differ(reading.family, entry.family):
             cost += WRONG_FAMILY
         if cost < min(best[0], WORST):
@@ -99,7 +103,8 @@ def mismatch(reading: Reading, entry: Entry) -> tuple[float, int, bool]:
 
 
 def _is_generic(name: Name) -> bool:
-    return all(word in KIND_TERMS or word.isdigit() for word in name.terms)
+    """A kind or a number alone: "Canteen" or "14", but not "Canteen 14"."""
+    return KIND_TERMS.issuperset(name.terms) or name.letters.isdigit()
 
 
 def remoteness(reading: Reading, entry: Entry, away_m: float | None, wording: float, located: bool) -> float:
@@ -109,8 +114,10 @@ def remoteness(reading: Reading, entry: Entry, away_m: float | None, wording: fl
     if away_m > TOWN_M:
         away_m = TOWN_M * (away_m / TOWN_M) ** 0.25
     standing = 0 if reading.kind else max(entry.draw - NOTABLE, 0)  # of a kind, the nearest is wanted
+    share = 1.0
     if wording <= A_SLIP and not reading.kind:
-        away_m /= math.exp(DRAW * standing) * (1 if entry.in_chain else ONLY_ONE)
+        away_m /= math.exp(DRAW * standing)
+        share = 1 if entry.in_chain else ONLY_ONE
     away_m /= math.exp(DRAW * standing)
     walks = away_m / (LOCATED if located else 1) / WALK_M
-    return NEARNESS * math.log1p(walks**BEND) / BEND + TIE * walks - PROMINENCE * standing
+    return share * NEARNESS * math.log1p(walks**BEND) / BEND + TIE * walks - PROMINENCE * standing

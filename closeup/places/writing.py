@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from closeup.places import atlas
 from closeup.places.blocks import blocks_holding
 from closeup.places.drafts import Batch, Draft, Drafts, decode_draft, draft_all
-from closeup.places.index import CHECKSUMS, SCHEMA, Entry, Name, checksums, id_number
+from closeup.places.index import CHECKSUMS, SCHEMA, Entry, Name, checksums, id_number, whole_name
 from closeup.places.kinds import kind_of, label
 from closeup.places.place import Place
 from closeup.places.vocabulary import Vocabulary
@@ -95,11 +95,12 @@ def _entry(draft: Draft, standing: tuple[float, float, bool], weight: Callable[[
 
 def _document(entry: Entry, row: int, marks: str) -> tantivy.Document:
     in_names = " ".join({word for name in entry.names for word in name.terms})
+    letters = entry.names[0].letters if entry.names else ""
     document = tantivy.Document()
     document.add_text("name", in_names)
     document.add_text("anywhere", in_names + entry.kind + entry.address)
-    document.add_text("letters", entry.names[0].letters if entry.names else "")
-    document.add_text("mark", f"{blocks_holding(entry.lat, entry.lon)} {marks}")
+    document.add_text("letters", letters)
+    document.add_text("mark", f"{blocks_holding(entry.lat, entry.lon)} {marks} {whole_name(letters)}")
     document.add_integer("row", row)
     document.add_float("prominence", entry.prominence)
     return document
@@ -115,4 +116,5 @@ def _landmarks(drafts: Drafts) -> list[int]:
         cost = np.where(away <= LANDMARK_M, away / LANDMARK_M - 2 * drafts.prominences[others], np.inf)
         better = cost < best_cost[branches]
         best[branches[better]], best_cost[branches[better]] = others[better], cost[better]
-    return list(map(int, best))
+    rows: list[int] = best.tolist()
+    return rows

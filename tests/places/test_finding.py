@@ -194,3 +194,41 @@ async def test_a_point_gets_the_size_of_its_kind(indexed):
     places = await indexed([("Tarn", 1, 1, "aeroway=aerodrome"), ("Snax", 2, 2, "kiosk"), ("Gleb", 3, 3, "car_park")])
     tarn, snax, gleb = (places.find(name)[0].extent_m for name in ("tarn", "snax", "gleb"))
     assert snax < gleb < 100 < 1000 < tarn
+
+
+async def test_doubles_take_the_spelling_of_most_records_and_then_of_the_town(indexed):
+    town = [("Arts Centre", *at(900)), ("Tool Centre", *at(1800))]
+    places = await indexed(
+        [("Maxton Food Center", *at(0)), ("Harbor Lights", *at(500)), ("Harbour Inn", *at(700)), *town],
+        [("Maxton Food Centre (Old Market)", *at(9)), ("Harbour Lights", *at(505))],
+        [("Harbor Lights", *at(510))],
+    )
+    for typed, name in (("maxton food center", "Maxton Food Centre"), ("harbour lights", "Harbor Lights")):
+        found = places.find(typed)[0]
+        assert found.name == places.get(found.id).name == name
+
+
+async def test_of_two_doubles_the_one_called_as_typed_is_shown(indexed):
+    places = await indexed([("Sri Velan Temple: a Shrine in Old Carrow", *at(0))], [("Sri Velan", *at(20))])
+    assert names(places.find("sri velan temple", HERE, 1)) == names(places.find("sri velan temple")) == ["Sri Velan"]
+
+
+async def test_a_name_is_found_among_words_that_no_place_has(indexed):
+    places = await indexed([("St Orrin's Quayside Academy", *at(900)), ("Canteen 14", *at(500)), ("Canteen", *at(9))])
+    assert names(places.find("st orrins quayside reunion class 2013 4e2", HERE)) == ["St Orrin's Quayside Academy"]
+    assert places.find("canteen 14 fish soup", HERE)[0].name == "Canteen 14"
+
+
+async def test_a_name_that_is_a_common_word_is_found_among_nearer_bearers_of_the_word(indexed):
+    longer = [(f"{number} Gate", *at(number, number)) for number in range(100, 160)]
+    elsewhere = [("Gate", *at(5000 + 200 * turn, turn)) for turn in range(60)]
+    (found,) = (await indexed([*longer, *elsewhere, ("Gate", *at(800, 4))])).find("gate", HERE, 1)
+    assert (found.name, round(found.distance)) == ("Gate", 800)
+
+
+async def test_the_very_name_wins_from_across_town_unless_a_near_one_only_drops_the_kind(indexed):
+    rows = [("Korra Noodles", *at(9000)), ("Korra Laundry", *at(300))]
+    rows += [("Pim's Seafood Restaurant", *at(4000)), ("Pim's Seafood", *at(900))]
+    places = await indexed(rows)
+    assert places.find("korra noodles", HERE)[0].name == "Korra Noodles"
+    assert places.find("pims seafood restaurant", HERE)[0].name == "Pim's Seafood"

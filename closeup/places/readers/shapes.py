@@ -9,8 +9,7 @@ import shapely
 from shapely.errors import ShapelyError
 from shapely.geometry import shape
 
-from closeup.domain import Invalid
-from closeup.places.blocks import METRES_PER_DEGREE
+from closeup.domain import METRES_PER_DEGREE, Invalid
 from closeup.places.place import LARGEST_EXTENT_M
 from closeup.places.readers.findings import need
 
