@@ -10,7 +10,7 @@ from closeup.domain import Invalid
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 NEW_FILE = click.Path(dir_okay=False, path_type=Path)
-# What the shipped models were trained on; the gain from more is within the noise of the validation set.
+# About what the shipped models were trained on.
 EXAMPLES = 1_000_000
 
 
@@ -88,7 +88,7 @@ def generate(graph: Path, out: Path, count: int, paper: bool) -> None:
     "--examples", default=EXAMPLES, show_default=True, type=click.IntRange(1), help="How many each model sees."
 )
 def understanding(own: tuple[Path, ...], out: Path, graph: Path | None, examples: int) -> None:
-    """Train the models that turn a search into a question, in about 40 minutes of one core.
+    """Train the models that turn a search into a question, in about 30 minutes of one core.
 
     OWN are your examples, added to the shipped ones: patterns (.txt) or labelled queries (.jsonl).
     """

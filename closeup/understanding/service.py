@@ -43,7 +43,9 @@ class Understanding:
     async def _drain(self) -> None:
         loop = asyncio.get_running_loop()
         while self._waiting:
-            batch = [self._waiting.popleft() for _ in range(min(BATCH, len(self._waiting)))]
+            # Of a crowd, half is left for the next round, which is read while the event loop answers this one.
+            size = min(len(self._waiting), BATCH, max(BATCH, len(self._waiting)) // 2)
+            batch = [self._waiting.popleft() for _ in range(size)]
             try:
                 readings = await loop.run_in_executor(self._worker, self._reader.read, [query for query, _ in batch])
             except Exception as error:
