@@ -52,6 +52,7 @@ class NatsBus(Bus):
         self._client, self._own_fixes = Client(), f"closeup.fixes.{new_id()}"
         self._decoder = msgspec.msgpack.Decoder(reduce(or_, _kinds(Event)))
         self._unsent: deque[Event] = deque(maxlen=MOST_UNSENT)
+        self._batches: deque[bytes] = deque()
         self._news = asyncio.Event()
         self._seen: TTLCache[str, bool] = TTLCache(MOST_SEEN, 2 * events.OVERLAP_S)
         self._polled_at = 0.0
@@ -66,13 +67,20 @@ class NatsBus(Bus):
         try:
             yield
         finally:
-            await self._flush()
+            await self._flush_events()
+            await self._send_fixes()
             with suppress(NatsError, OSError):
                 await self._client.close()
 
     def chores(self) -> list[Chore]:
         forget_old = partial(self._database.write, events.remove_older_than, REMEMBERED_S)
-        return [(self._send, 1), (self._receive_fixes, 1), (self._poll, 2), (forget_old, MINUTE)]
+        return [
+            (self._send_events, 1),
+            (self._send_fixes, FIXES_EVERY_S),
+            (self._receive_fixes, 1),
+            (self._poll, 2),
+            (forget_old, MINUTE),
+        ]
 
     def publish(self, event: Event) -> None:
         self._deliver(event)
@@ -89,22 +97,27 @@ class NatsBus(Bus):
         for body in bodies:
             self._deliver(self._decoder.decode(body))
 
-    async def _send(self) -> None:
-        """Send events as they come and fixes at short intervals, for ever. While NATS is away they wait."""
+    async def _send_events(self) -> None:
+        """While NATS is away they wait."""
         while True:
             with suppress(TimeoutError):
-                async with asyncio.timeout(FIXES_EVERY_S):
+                async with asyncio.timeout(1):
                     await self._news.wait()
             self._news.clear()
-            await self._flush()
+            await self._flush_events()
 
-    async def _flush(self) -> None:
-        if self._client.is_connected:
-            with suppress(NatsError):
-                for batch in self._presence.drain():
-                    await self._client.publish(self._own_fixes, batch)
-                while self._unsent:
-                    await self._client.publish(EVENTS, msgspec.msgpack.encode(self._unsent.popleft()))
+    async def _flush_events(self) -> None:
+        with suppress(NatsError):
+            while self._unsent and self._client.is_connected:
+                await self._client.publish(EVENTS, msgspec.msgpack.encode(self._unsent.popleft()))
+
+    async def _send_fixes(self) -> None:
+        """A batch waits until the stream has it: a still phone may not report again for a long time."""
+        self._batches = self._batches or deque(self._presence.drain())
+        with suppress(NatsError, TimeoutError):
+            while self._batches and self._client.is_connected:
+                await self._client.jetstream().publish(self._own_fixes, self._batches[0], timeout=1)
+                self._batches.popleft()
 
     async def _receive_fixes(self) -> None:
         """Read the stream from its start. This returns if NATS restarts, since the stream went with it."""
