@@ -47,7 +47,7 @@ class Search:
 
     async def run(self, query: str, now: float, near: Point | None = None, place_id: str | None = None) -> SearchResult:
         """`place_id` is the place that the searcher picked, instead of the first one found."""
-        reading = await self._understanding.read(query)
+        reading = self._settle(await self._understanding.read(query), near)
         places = self._find(reading, near)
         if place_id:
             picked = known_place(self._places, place_id)
@@ -73,6 +73,14 @@ class Search:
             answered,
             notes,
         )
+
+    def _settle(self, reading: Reading, near: Point | None) -> Reading:
+        """Doubtful words, such as "harbour canteen", are a name if a place is called exactly that."""
+        if (other := reading.otherwise) and other.place_text:
+            names = [place.name.casefold() for place in self._places.find(other.place_text, near, 1)]
+            if names == [other.place_text.casefold()]:
+                return other
+        return reading
 
     def _find(self, reading: Reading, near: Point | None) -> list[Place]:
         if reading.place_text:

@@ -8,10 +8,10 @@ from closeup.domain import Invalid
 from closeup.understanding.gists import gist
 from closeup.understanding.lexicon import SHORTEST, Lexicon, Speller
 from closeup.understanding.reading import Reading
-from closeup.understanding.tagger import Tagger
+from closeup.understanding.tagger import Tagger, Tagging
 from closeup.understanding.templates import OPENERS, WH_OPENERS
 from closeup.understanding.wording import PLACE, Gap, Licence, acceptable, leave_gap, printed, safe_wording, says_here
-from closeup.understanding.words import is_latin, split, stretch
+from closeup.understanding.words import Word, is_latin, split, stretch
 from closeup.understanding.writer import Draft, Writer
 
 # Half of the training queries are live, and far fewer of a search box's. Up to here the validation set loses 1% of
@@ -45,11 +45,21 @@ class Reader:
 
     def read(self, queries: list[str]) -> list[Reading]:
         split_queries = [split(query, self._speller.respell) for query in queries]
+        tagged = list(zip(queries, split_queries, self._tagger.tag(split_queries), strict=True))
+        doubts = {
+            at: (query, words, tagging._replace(span=tagging.doubted))
+            for at, (query, words, tagging) in enumerate(tagged)
+            if tagging.doubted and tagging.live >= LIVE_FROM
+        }
+        readings = self._interpret([*tagged, *doubts.values()])
+        for at, otherwise in zip(doubts, readings[len(tagged) :], strict=True):
+            readings[at] = readings[at]._replace(otherwise=otherwise)
+        return readings[: len(tagged)]
+
+    def _interpret(self, tagged: list[tuple[str, list[Word], Tagging]]) -> list[Reading]:
         readings: list[Reading] = []
         unworded: dict[int, Gap] = {}
-        for query, words, (live, worded, span) in zip(
-            queries, split_queries, self._tagger.tag(split_queries), strict=True
-        ):
+        for query, words, (live, worded, span, _) in tagged:
             if span and says_here(words[span[0] : span[1]]):
                 span = None
             place_text = span and stretch(query, words, span)

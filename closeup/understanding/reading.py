@@ -13,3 +13,5 @@ class Reading(NamedTuple):
     """The question is about wherever the asker is."""
     template: str | None = None
     alternatives: tuple[str, ...] = ()
+    otherwise: "Reading | None" = None
+    """With words taken for a name that may only be ordinary ones. It holds if a place has that very name."""

@@ -19,6 +19,8 @@ MOST_PIECES_A_WORD = 4
 TYPES = 12
 # Added to the score of a span that would begin or end inside a word, or run backwards.
 IMPOSSIBLE = -1e4
+# In log odds against there being no name: about one chance in twenty.
+DOUBT = 3
 
 Scores = NDArray[np.float32]
 
@@ -36,6 +38,8 @@ class Tagging(NamedTuple):
     worded: float
     """The chance that the query is a well-formed question already."""
     span: Span | None
+    doubted: Span | None = None
+    """The words that came close to being taken for a name, where none were."""
 
 
 class Piecer:
@@ -89,13 +93,10 @@ class Tagger:
         allowed, length, running = borders(batch), scores.shape[1], inside.cumsum(1)
         spans = (begins + allowed[0] - running + inside)[:, :, None] + (ends + allowed[1] + running)[:, None, :]
         spans = (spans + self._backwards[:length, :length]).reshape(len(batch), -1)
-        named = (spans.max(1) > scores[:, 0, 5]).tolist()
+        leads = (spans.max(1) - scores[:, 0, 5]).tolist()
         chances = (0.5 + 0.5 * np.tanh(scores[:, 0, 3:5] / 2)).tolist()
-        return [
-            Tagging(
-                live, worded, (pieces.firsts[best // length], pieces.lasts[best % length] + 1) if has_name else None
-            )
-            for pieces, (live, worded), best, has_name in zip(
-                batch, chances, spans.argmax(1).tolist(), named, strict=True
-            )
-        ]
+        taggings = []
+        for pieces, (live, worded), best, lead in zip(batch, chances, spans.argmax(1).tolist(), leads, strict=True):
+            span = (pieces.firsts[best // length], pieces.lasts[best % length] + 1) if lead > -DOUBT else None
+            taggings.append(Tagging(live, worded, span) if lead > 0 else Tagging(live, worded, None, span))
+        return taggings
