@@ -8,6 +8,7 @@ from sqlalchemy import Connection, bindparam, delete, func, insert, select, upda
 
 from closeup.domain import Answer
 from closeup.store.database import AnyRow
+from closeup.store.prepared import Prepared
 from closeup.store.tables import answers
 from closeup.store.tables import questions as question_table
 
@@ -20,12 +21,12 @@ _OF_QUESTION = (
     .where(answers.c.question == bindparam("question"), ~answers.c.hidden)
     .order_by(answers.c.created_at.desc())
 )
-_NEWEST = _OF_QUESTION.limit(SHOWN)
+_NEWEST = Prepared(_OF_QUESTION.limit(SHOWN))
 _PROVEN_BEFORE = _OF_QUESTION.where(
     answers.c.created_at < bindparam("before"), answers.c.proven, answers.c.basis.is_not(None)
 ).limit(PROVEN_KEPT)
-_ADD = insert(answers)
-_TAKE_BACK = (
+_ADD = Prepared(insert(answers))
+_TAKE_BACK = Prepared(
     delete(answers)
     .where(answers.c.question == bindparam("question"), answers.c.device == bindparam("device"))
     .returning(answers.c.id, answers.c.choice, answers.c.text, answers.c.thanks, answers.c.hidden)
@@ -39,7 +40,7 @@ def counting(newest_first: Sequence[Answer]) -> tuple[Answer, ...]:
 
 
 def newest(connection: Connection, question: str) -> tuple[Answer, ...]:
-    found = [Answer(*row) for row in connection.execute(_NEWEST, {"question": question}).all()]
+    found = [Answer(*row) for row in _NEWEST.all(connection, {"question": question})]
     return (*found, *_older(connection, question, found))
 
 
@@ -62,7 +63,7 @@ def from_row(row: AnyRow) -> Answer:
 
 
 def add(connection: Connection, question: str, device: str, answer: Answer) -> None:
-    connection.execute(_ADD, asdict(answer) | {"question": question, "device": device})
+    _ADD.all(connection, asdict(answer) | {"question": question, "device": device})
 
 
 def change(connection: Connection, id: str, **values: object) -> AnyRow | None:
@@ -74,7 +75,7 @@ def change(connection: Connection, id: str, **values: object) -> AnyRow | None:
 
 def take_back(connection: Connection, question: str, device: str) -> AnyRow | None:
     """Delete a device's answer, and return what it was, if there was one."""
-    return connection.execute(_TAKE_BACK, {"question": question, "device": device}).first()
+    return _TAKE_BACK.first(connection, {"question": question, "device": device})
 
 
 def answered_by(connection: Connection, device: str, limit: int | None = None) -> list[str]:

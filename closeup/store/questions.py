@@ -9,6 +9,7 @@ from sqlalchemy import Connection, bindparam, delete, func, insert, select, upda
 from closeup.domain import DAY, NotFound, Question, Site
 from closeup.store import answers, invitations
 from closeup.store.database import AnyRow, in_batches, upsert
+from closeup.store.prepared import Prepared
 from closeup.store.tables import followers, questions, spots
 from closeup.store.tables import invitations as invitation_table
 
@@ -17,8 +18,8 @@ _FIXED = ("id", "spot", "text", "kind", "choices", "fresh_s", "created_at")
 
 _ONE = select(questions).where(questions.c.id == bindparam("id"))
 _LOCK = _ONE.with_for_update(key_share=True)
-_LOCK_REVISION = _LOCK.with_only_columns(questions.c.revision)
-_SAVE = (
+_LOCK_REVISION = Prepared(_LOCK.with_only_columns(questions.c.revision))
+_SAVE = Prepared(
     update(questions)
     .where(questions.c.id == bindparam("key"))
     .values(
@@ -41,7 +42,7 @@ def get(connection: Connection, id: str, *, lock: bool = False, even_hidden: boo
 
 def lock(connection: Connection, id: str, known: Question | None) -> Question:
     """As `get` with a lock, but without reading it all again where `known` is still the latest."""
-    if known and not known.hidden and connection.scalar(_LOCK_REVISION, {"id": id}) == known.revision:
+    if known and not known.hidden and _LOCK_REVISION.first(connection, {"id": id}) == (known.revision,):
         return known
     return get(connection, id, lock=True)
 
@@ -67,7 +68,7 @@ def save(connection: Connection, question: Question, *, shows: bool, newly_invit
     fields = {name: getattr(question, name) for name in _CHANGING}
     fields["ungraded"] = question.closed and bool(question.answers)
     answered_at = question.answers[0].created_at if question.answers else None
-    connection.execute(_SAVE, fields | {"key": question.id, "newly_invited": newly_invited, "answered_at": answered_at})
+    _SAVE.all(connection, fields | {"key": question.id, "newly_invited": newly_invited, "answered_at": answered_at})
     return question
 
 

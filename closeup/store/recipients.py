@@ -1,6 +1,7 @@
 """Where messages go: browsers' push subscriptions, and service keys' webhooks."""
 
 from collections.abc import Collection
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import (
@@ -25,6 +26,7 @@ from sqlalchemy import (
 from closeup.domain import Unauthorized
 from closeup.store import devices
 from closeup.store.database import upsert
+from closeup.store.prepared import Prepared
 from closeup.store.schema import metadata
 from closeup.store.tables import device_link, followers, service_keys
 from closeup.store.tables import devices as device_table
@@ -84,10 +86,9 @@ _OF_DEVICES = _reaching(
     device_table.c.id, device_table.c.id.in_(bindparam("to", expanding=True)), pushed=true(), hooked=true()
 )
 _FOLLOWING = followers.c.question == bindparam("of")
-_OF_FOLLOWERS, _OF_SOME_FOLLOWERS = (
-    _reaching(followers.c.device, among, pushed=followers.c.notify, hooked=followers.c.following)
-    for among in (_FOLLOWING, _FOLLOWING & followers.c.device.in_(bindparam("to", expanding=True)))
-)
+_reaching_followers = partial(_reaching, followers.c.device, pushed=followers.c.notify, hooked=followers.c.following)
+_OF_FOLLOWERS = Prepared(_reaching_followers(_FOLLOWING))
+_OF_SOME_FOLLOWERS = _reaching_followers(_FOLLOWING & followers.c.device.in_(bindparam("to", expanding=True)))
 
 
 def of_devices(connection: Connection, to: Collection[str]) -> list[Recipient]:
@@ -96,8 +97,9 @@ def of_devices(connection: Connection, to: Collection[str]) -> list[Recipient]:
 
 def of_followers(connection: Connection, question: str, among: list[str] | None = None) -> list[Recipient]:
     """The subscriptions of those who want to be notified, and the webhooks of all who follow."""
-    rows = connection.execute(_OF_SOME_FOLLOWERS if among else _OF_FOLLOWERS, {"of": question, "to": among})
-    return [Recipient._make(row) for row in rows]
+    if among:
+        return list(map(Recipient._make, connection.execute(_OF_SOME_FOLLOWERS, {"of": question, "to": among})))
+    return list(map(Recipient._make, _OF_FOLLOWERS.all(connection, {"of": question})))
 
 
 def subscribe(connection: Connection, /, id: str, device: str, now: float, **fields: str) -> None:

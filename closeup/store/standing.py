@@ -5,6 +5,7 @@ from sqlalchemy import Connection, bindparam, case, exists, func, select, update
 from closeup.domain import Site
 from closeup.store.cases import blocks
 from closeup.store.database import AnyRow
+from closeup.store.prepared import Prepared
 from closeup.store.tables import answers, devices, followers, questions
 
 _THIS = (followers.c.question == bindparam("question")) & (followers.c.device == devices.c.id)
@@ -22,15 +23,17 @@ _BLOCKED = exists().where(
     blocks.c.blocked == devices.c.id,
 )
 # One statement, since every answer runs it.
-_AUTHOR = select(
-    devices.c.source,
-    devices.c.record,
-    devices.c.banned_at,
-    exists().where(_THIS, followers.c.asked).label("asked"),
-    case((devices.c.source.is_not(None), _COHORT.scalar_subquery())).label("cohort"),
-    _BLOCKED.label("blocked"),
-).where(devices.c.id == bindparam("device"))
-_LAST_ON_SITE = (
+_AUTHOR = Prepared(
+    select(
+        devices.c.source,
+        devices.c.record,
+        devices.c.banned_at,
+        exists().where(_THIS, followers.c.asked).label("asked"),
+        case((devices.c.source.is_not(None), _COHORT.scalar_subquery())).label("cohort"),
+        _BLOCKED.label("blocked"),
+    ).where(devices.c.id == bindparam("device"))
+)
+_LAST_ON_SITE = Prepared(
     select(answers.c.created_at, questions.c.lat, questions.c.lon, questions.c.extent_m)
     .join(questions)
     .where(answers.c.device == bindparam("device"), answers.c.basis.is_not(None))
@@ -43,11 +46,11 @@ SOURCE = func.coalesce(devices.c.source, devices.c.id).label("source")
 
 def author(connection: Connection, device: str, question: str) -> AnyRow | None:
     """A device's source, record and ban, and how it stands to a question."""
-    return connection.execute(_AUTHOR, {"device": device, "question": question}).first()
+    return _AUTHOR.first(connection, {"device": device, "question": question})
 
 
 def last_on_site(connection: Connection, device: str) -> tuple[Site, float] | None:
-    row = connection.execute(_LAST_ON_SITE, {"device": device}).first()
+    row = _LAST_ON_SITE.first(connection, {"device": device})
     return (Site(row.lat, row.lon, row.extent_m), row.created_at) if row else None
 
 

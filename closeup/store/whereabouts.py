@@ -8,11 +8,12 @@ from sqlalchemy import Connection, Row, bindparam, delete, select
 
 from closeup.domain import Site
 from closeup.store.database import upsert
+from closeup.store.prepared import Prepared
 from closeup.store.tables import check_ins, usual_places
 from closeup.store.tables import devices as device_table
 
 _CURRENT = select(check_ins).where(check_ins.c.expires_at > bindparam("now"))
-_OF_DEVICE = _CURRENT.where(check_ins.c.device == bindparam("device"))
+_OF_DEVICE = Prepared(_CURRENT.where(check_ins.c.device == bindparam("device")))
 
 
 class CheckIn(NamedTuple):
@@ -43,7 +44,7 @@ def check_out(connection: Connection, device: str) -> None:
 
 
 def check_in_of(connection: Connection, device: str, now: float) -> CheckIn | None:
-    row = connection.execute(_OF_DEVICE, {"device": device, "now": now}).first()
+    row = _OF_DEVICE.first(connection, {"device": device, "now": now})
     return _check_in(row) if row else None
 
 

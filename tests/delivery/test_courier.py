@@ -1,7 +1,7 @@
 import asyncio
 
 import pytest
-from sqlalchemy import event, func, select
+from sqlalchemy import func, select
 
 from closeup.bus import QuestionSaved
 from closeup.delivery import courier, notices, post
@@ -94,15 +94,17 @@ async def test_the_outbox_forgets_an_hour_after_the_question_closes(office, serv
     assert await office.database.read(lambda connection: connection.scalar(select(func.count(outbox.outbox.c.id)))) == 0
 
 
+@pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
 async def test_with_nobody_to_tell_each_notice_is_one_query(office):
     question, statements = await office.ask(), []
 
     def tell(connection):
-        event.listen(connection, "before_execute", lambda _, statement, *__: statements.append(statement))
+        connection.connection.driver_connection.set_trace_callback(statements.append)
         notices.invited(connection, question, [Invitation("kim", "fix", 0, 1)], 0)
         notices.withdrawn(connection, question, ["kim"], 0)
         notices.withdrawn(connection, question, [], 0)
         notices.answered(connection, question, 0)
+        connection.connection.driver_connection.set_trace_callback(None)
 
     await office.database.write(tell)
     assert len(statements) == 3
