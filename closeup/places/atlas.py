@@ -73,6 +73,11 @@ class Atlas:
                 return found
             tried_m = min(tried_m * 3, radius_m)
 
+    def by_distance(self, rows: Rows, near: Point) -> list[int]:
+        away = distances_m(self._lats[rows], self._lons[rows], *near)
+        ordered: list[int] = rows[np.argsort(away, kind="stable")].tolist()
+        return ordered
+
     def within(self, box: Box, limit: int) -> list[int]:
         rows = self._inside(self._overview, box)
         if len(rows) < limit and len(self._lats) > OVERVIEW:

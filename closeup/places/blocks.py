@@ -12,6 +12,7 @@ from closeup.domain import METRES_PER_DEGREE
 # Cells round the equator, for sides of 600 m, 2.4 km, 10 km, 40 km, 160 km and 1,250 km.
 CELLS = (1 << 16, 1 << 14, 1 << 12, 1 << 10, 1 << 8, 1 << 5)
 LEVELS = range(len(CELLS))
+NARROWEST = 0.34  # of a cell's height, at 70°: two blocks side by side make up for no more
 
 
 def blocks_holding(lat: float, lon: float) -> str:
@@ -22,6 +23,13 @@ def blocks_holding(lat: float, lon: float) -> str:
 def block_around(lat: float, lon: float, level: int) -> str:
     cells = CELLS[level]
     return _block(cells, math.floor((lon + 180) / 360 * cells - 0.5), math.floor((lat + 90) / 360 * cells - 0.5))
+
+
+def blocks_around(lat: float, lon: float, level: int) -> list[str]:
+    """Enough blocks to reach as far east and west as north and south, since cells narrow towards the poles."""
+    half_cell = 180 / CELLS[level]
+    shift = half_cell * (1 / max(math.cos(math.radians(lat)), NARROWEST) - 1)
+    return sorted({block_around(lat, lon + side * shift, level) for side in (-1, 1)})
 
 
 def reach_m(lat: float, level: int) -> float:

@@ -13,7 +13,7 @@ from tantivy import Query
 from closeup.domain import Point
 from closeup.geo import distance_m
 from closeup.places import ranking
-from closeup.places.blocks import block_around
+from closeup.places.blocks import blocks_around
 from closeup.places.index import Entry, Index, all_of, any_of, marked, mentioned, named, spelt, whole_name
 from closeup.places.reading import Reading
 
@@ -24,7 +24,7 @@ RAREST = 5  # words by which partial matches are sought
 LOCAL_LEVEL = 1  # the block, 5 km wide, in which partial matches get a turn of their own
 CLOSE = 0.15  # a wording that costs less leaves nothing for a place that lacks some of the words to win
 DOUBTFUL = 0.3  # if the best place so far costs more, names that are merely spelt alike are tried too
-REMOTE = 0.5  # and past this, even the very name is so far away that a likeness nearby may be meant
+REMOTE = 0.5  # and past this, even a close wording is so far away that a likeness nearby may be meant
 LONGEST_SPELT = 40  # letters
 # The cost of wording where the query is a place's kind, where it is its initials, and the other way round.
 OF_THE_KIND, BY_INITIALS, AS_INITIALS = 0.02, 0.2, 0.45
@@ -61,7 +61,7 @@ class Search:
         if self._best_wording > ranking.VERBATIM and reading.widen():
             self._seen = set(self._hidden)
             self._whole(named)
-        if self._best_wording > ranking.VERBATIM:
+        if self._best_wording > ranking.VERBATIM and (self._best_wording > CLOSE or self._best_cost > REMOTE):
             self._whole(mentioned)
         if reading.kind:
             self._admit(self._pick(marked(reading.kind.mark), self._limit, self._index.count), OF_THE_KIND)
@@ -85,8 +85,8 @@ class Search:
         rows = self._index.best(query, wanted + SPARE)
         self._consider(rows[:wanted])
         if len(rows) == wanted + SPARE or (len(rows) > wanted and not self._near):
-            self._consider(self._pick(query, nearest, self._fewest(choices)))
-            if field is named:  # a common word's nearest bearers may all have longer names
+            self._consider(picked := self._pick(query, nearest, self._fewest(choices)))
+            if field is named and not any(map(self._is_verbatim, picked)):  # they may all have longer names
                 self._consider(self._pick(marked(whole_name(self._reading.letters)), 2, 0))
         elif len(rows) > wanted and self._near:
             self._consider(self._index.by_distance(rows, self._near)[:nearest])
@@ -94,11 +94,11 @@ class Search:
             self._branches()
 
     def _related(self) -> None:
-        """Nearby names with the query's rarest word: other spellings of the same chain or site."""
+        """Nearby names with the query's first or rarest word: other spellings of the same chain or site."""
         reading = self._reading
-        rarest = reading.choices[reading.weights.index(max(reading.weights))]
-        if sum(self._index.vocabulary.named.get(meant, 0) for meant in rarest) > len(self._found):
-            self._consider(self._index.best(self._local(_every(named, [rarest])), BRANCHES))
+        words = {*reading.choices[0][:1], *reading.choices[reading.weights.index(max(reading.weights))]}
+        if sum(self._index.vocabulary.named.get(meant, 0) for meant in words) > len(self._found):
+            self._consider(self._index.best(self._local(_every(named, [sorted(words)])), BRANCHES))
 
     def _partial(self) -> None:
         """Names that have some of the words."""
@@ -138,8 +138,13 @@ class Search:
         if self._near:
             self._consider(self._index.best(self._local(query), CANDIDATES))
 
+    def _is_verbatim(self, row: int) -> bool:
+        return row in self._found and self._found[row].wording <= ranking.VERBATIM
+
     def _local(self, query: Query) -> Query:
-        return all_of([query, marked(block_around(*self._near, LOCAL_LEVEL))]) if self._near else query
+        if not self._near:
+            return query
+        return all_of([query, any_of(list(map(marked, blocks_around(*self._near, LOCAL_LEVEL))))])
 
     def _fewest(self, choices: Choices) -> int:
         """No more places than this can answer every word."""

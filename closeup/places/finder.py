@@ -17,8 +17,9 @@ from closeup.places.reading import Reading, bits
 
 FAR_BEHIND = 0.55  # a wording that costs this much more than the winner's is noise
 SAME_CHAIN = 0.5  # of the difference in wording, which is forgiven between a chain's branches
+LOOKALIKE = 0.3  # more than the way across town costs the one place that bears the very name
 DISTRICT_M = 1500  # how far from a landmark a branch may be and still go by its name
-BESIDE, AT_THE_EDGE = 0.05, 0.4  # the cost of finding it so, next door to the landmark and at that distance
+BESIDE, AT_THE_EDGE = 0.15, 0.4  # the cost of finding it so, next door to the landmark and at that distance
 DOUBLE_M = 50  # between two maps' records of one place
 
 _WHERE = re.compile(r"\s(?:near|at|in|by|beside|around|opposite|next to)\s|@", re.IGNORECASE)
@@ -28,10 +29,12 @@ _cost, _wording = attrgetter("cost"), attrgetter("wording")
 def find(layers: Sequence[Layer], query: str, near: Point | None, limit: int) -> list[Entry]:
     reading, found = _candidates(layers, query, near, limit, loosely=True)
     leader = min(found, key=_wording, default=None)
-    if leader is None or leader.wording > CLOSE:
+    if leader is None or (leader.wording > CLOSE and (leader.covered != reading.everything or _WHERE.search(query))):
         found += _beside_a_landmark(layers, query, reading, found, near, limit)
     if near and leader and leader.entry.in_chain and not leader.located:
         _even_out_branches(leader, found)
+    if near and leader and leader.wording <= ranking.VERBATIM and not reading.kind:
+        _hold_back_lookalikes(reading, found)
     found.sort(key=_cost)
     entries = [each.entry for each in found if each.wording <= found[0].wording + FAR_BEHIND]
     shown = [_as_typed(query, entries)] if entries else []
@@ -99,6 +102,13 @@ def _even_out_branches(leader: Candidate, found: list[Candidate]) -> None:
             name = each.entry.names[0].terms
             if set(brand) <= set(name) or name == brand[: len(name)]:
                 each.cost -= SAME_CHAIN * (each.wording - leader.wording)
+
+
+def _hold_back_lookalikes(reading: Reading, found: list[Candidate]) -> None:
+    """Where a place bears the very name, nearness may prefer a longer or shorter form of it, but not another name."""
+    for each in found:
+        if each.wording > ranking.VERBATIM and not each.located:
+            each.cost += 0 if reading.is_a_form_of(each.covered, each.entry.names[0].terms) else LOOKALIKE
 
 
 def _as_typed(query: str, entries: list[Entry]) -> Entry:

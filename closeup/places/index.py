@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
+from functools import lru_cache
 from hashlib import blake2b
 from itertools import accumulate
 from pathlib import Path
@@ -25,6 +26,8 @@ CHECKSUMS = "checksums.json"
 FETCHED_WHOLE = 128  # matches that are cheaper to fetch and measure than to narrow down block by block
 SPARSE = 1000  # matches in all, up to which the smallest block seldom holds enough
 MOST_FETCHED = 2048  # 2 ms; reached only from far outside a place where a chain is very dense
+SORTED_SINGLY = 50  # rows, past which NumPy repays the 20 µs that it takes to start
+KEPT_QUERIES = 1 << 13  # for each field: the common terms, which most look-ups need
 MOST_SCORED = 6000  # postings, about 0.1 ms
 
 
@@ -71,18 +74,22 @@ def _schema() -> tantivy.Schema:
 SCHEMA = _schema()
 
 
+@lru_cache(maxsize=KEPT_QUERIES)
 def named(term: str) -> Query:
     return Query.term_query(SCHEMA, "name", term, "freq")
 
 
+@lru_cache(maxsize=KEPT_QUERIES)
 def mentioned(term: str) -> Query:
     return Query.term_query(SCHEMA, "anywhere", term, "basic")
 
 
+@lru_cache(maxsize=KEPT_QUERIES)
 def spelt(trigram: str) -> Query:
     return Query.term_query(SCHEMA, "letters", trigram, "freq")
 
 
+@lru_cache(maxsize=KEPT_QUERIES)
 def marked(mark: str) -> Query:
     return Query.term_query(SCHEMA, "mark", mark, "basic")
 
@@ -172,7 +179,9 @@ class Index:
         return self.by_distance(self._all(query), near)[:limit]
 
     def by_distance(self, rows: list[int], near: Point) -> list[int]:
-        return sorted(rows, key=lambda row: self._away_m(row, near))
+        if len(rows) < SORTED_SINGLY:
+            return sorted(rows, key=lambda row: self._away_m(row, near))
+        return self.atlas.by_distance(np.array(rows), near)
 
     def _away_m(self, row: int, near: Point) -> float:
         return distance_m(self._lats[row], self._lons[row], near.lat, near.lon)

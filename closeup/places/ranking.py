@@ -34,19 +34,21 @@ WORST = 0.65  # nor at a higher cost than this
 # so it is an answer whatever else was typed, at a cost that only keeps such answers in order and behind good ones.
 SINGLES_OUT, MOST_UNUSED, LAST_RESORT, LAST_RESORT_SHARE = 15, 0.5, 0.4, 0.1
 
-NEARNESS = 0.6  # each time that the distance grows e-fold
-BEND = 8  # how sharply that sets in: wording decides among places within a walk, and distance beyond
+NEARNESS = 0.9  # each time that the distance grows e-fold
+BEND = 12  # how sharply that sets in: wording decides among places within a walk, and distance beyond
 TIE = 1e-4  # for each walk, so that the nearer of two equals wins however close both are
 WALK_M = 1200  # distances well under this are all "here"
 TOWN_M = 30_000  # past this a place is elsewhere, and further costs a quarter as much
 NOTABLE = 0.3  # the prominence up to which places are ordinary, and only distance tells them apart
-ONLY_ONE = 0.35  # of the cost of distance, to the one place that bears the very name: it wins from across town
+# Any branch of a chain will do, but a place that is one of a kind is worth the way across town. Its distance costs no
+# more than this, its wording over again, and a small share of what a branch's would; less again for a landmark.
+WORTH_THE_TRIP, ONLY_ONE = 0.27, 0.08
 # The distance counts so many times less where the query says where a place is, in words rarer than a town's name.
 LOCATED, LOCATING_WEIGHT = 5, 4
 PROMINENCE = 0.2
 DRAW = 5  # the distance to a landmark counts e^(DRAW * its prominence above NOTABLE) times less
 
-VERBATIM, A_SLIP = 0.005, 0.14  # a cost that is only rounding, and that of the very name with a typing mistake
+VERBATIM = 0.005  # a cost that is only rounding
 NO_MATCH = math.inf, 0, False
 
 
@@ -114,10 +116,9 @@ def remoteness(reading: Reading, entry: Entry, away_m: float | None, wording: fl
     if away_m > TOWN_M:
         away_m = TOWN_M * (away_m / TOWN_M) ** 0.25
     standing = 0 if reading.kind else max(entry.draw - NOTABLE, 0)  # of a kind, the nearest is wanted
-    share = 1.0
-    if wording <= A_SLIP and not reading.kind:
-        away_m /= math.exp(DRAW * standing)
-        share = 1 if entry.in_chain else ONLY_ONE
-    away_m /= math.exp(DRAW * standing)
-    walks = away_m / (LOCATED if located else 1) / WALK_M
-    return share * NEARNESS * math.log1p(walks**BEND) / BEND + TIE * walks - PROMINENCE * standing
+    draw = math.exp(DRAW * standing)
+    walks = away_m / draw / (LOCATED if located else 1) / WALK_M
+    cost = NEARNESS * math.log1p(walks**BEND) / BEND
+    if (standing or not entry.in_chain) and not reading.kind:
+        cost = min(cost, wording + (WORTH_THE_TRIP + ONLY_ONE * cost) / draw**2)
+    return cost + TIE * walks - PROMINENCE * standing

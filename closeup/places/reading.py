@@ -56,8 +56,9 @@ class Reading:
         short = len(kept) == 1 and FEWEST_INITIALS <= len(kept[0]) <= MOST_INITIALS and kept[0].isalpha()
         self.as_initials = kept[0] if short else ""
         self._heaviest = max(self.weights, default=0)
-        self._telling = sum(
-            3 << 2 * at for at, word in enumerate(spelt) if word.isdigit() or self.weights[at] == self._heaviest
+        self._numbers = sum(3 << 2 * at for at, word in enumerate(spelt) if word.isdigit())
+        self._telling = self._numbers | sum(
+            3 << 2 * at for at, weight in enumerate(self.weights) if weight == self._heaviest
         )
 
     def uses(self, meant: str) -> int:
@@ -84,6 +85,11 @@ class Reading:
         if not self._telling & ~covered:
             return False
         return any(word.isdigit() or self._weigh(word) >= self._heaviest * RIVAL for word in spare)
+
+    def is_a_form_of(self, covered: int, name: Sequence[str]) -> bool:
+        """Whether a name is the query with words added, or with some dropped that are not its first or a number."""
+        kept = covered & 3 and not self._numbers & ~covered
+        return covered == self.everything or (bool(kept) and all(word in self.senses for word in name))
 
     def resembling(self, found: str) -> Sense | None:
         """The sense of a term that was not looked for, but that a word of the query misspells or begins."""

@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 
 from closeup.domain import Point
 from closeup.geo import distance_m, moved
+from closeup.places.blocks import blocks_around, blocks_holding
+from closeup.places.candidates import LOCAL_LEVEL
 from closeup.places.words import terms, words
 
 HERE = Point(52.2, 0.12)
@@ -232,3 +234,22 @@ async def test_the_very_name_wins_from_across_town_unless_a_near_one_only_drops_
     places = await indexed(rows)
     assert places.find("korra noodles", HERE)[0].name == "Korra Noodles"
     assert places.find("pims seafood restaurant", HERE)[0].name == "Pim's Seafood"
+
+
+async def test_the_very_name_is_not_beaten_by_a_lookalike_next_door(indexed):
+    rows = [("Hock Tong Temple", *at(6000)), ("Hock Seng Temple", *at(200))]
+    rows += [("Night Clinic (Carrow)", *at(6000, 1)), ("Night Clinic (Ashby)", *at(200, 1))]
+    places = await indexed(rows)
+    for name in ("Hock Tong Temple", "Night Clinic (Carrow)"):
+        assert places.find(name, HERE)[0].name == name
+
+
+async def test_an_unfinished_name_is_found_across_town(indexed):
+    places = await indexed([("Tamsin Medical Centre", *at(11_000)), ("Holt Med Centre", *at(1800))])
+    assert places.find("tamsin med", HERE)[0].name == "Tamsin Medical Centre"
+
+
+@given(st.floats(-69, 69), st.floats(-180, 179.99), st.floats(0, 1200), st.floats(0, 6.28))
+def test_the_local_blocks_reach_a_walk_in_every_direction_at_any_latitude(lat, lon, metres, bearing):
+    holding = blocks_holding(*moved(lat, lon, metres, bearing)).split()
+    assert not set(blocks_around(lat, lon, LOCAL_LEVEL)).isdisjoint(holding)
