@@ -108,10 +108,8 @@ def _merge(rows: list[int], packed: list[bytes], table: atlas.Floats, usage: Cou
         for record, ids in places:
             kept.append(row := row_of[id(record)])
             if len(ids) > 1:
-                own_key = called[record.id][0]
-                spellings = [
-                    name if key == own_key else without_qualifier(name) for key, name in (called[each] for each in ids)
-                ]
+                own_key, bearers = called[record.id][0], [called[each] for each in ids]
+                spellings = [name if key == own_key else without_qualifier(name) for key, name in bearers]
                 record.name = best_spelling(spellings, usage)
                 packed[row], table[row] = _encode(draft := _draft(record, ids)), _figures(draft)
         own = [row_of[id(record)] for record, _ in places if kind_of(record.category).family not in NAMED_AFTER]

@@ -32,7 +32,7 @@ def find(layers: Sequence[Layer], query: str, near: Point | None, limit: int) ->
     if leader is None or (leader.wording > CLOSE and (leader.covered != reading.everything or _WHERE.search(query))):
         found += _beside_a_landmark(layers, query, reading, found, near, limit)
     if near and leader and leader.entry.in_chain and not leader.located:
-        _even_out_branches(leader, found)
+        _even_out_branches(reading, near, leader, found)
     if near and leader and leader.wording <= ranking.VERBATIM and not reading.kind:
         _hold_back_lookalikes(reading, found)
     found.sort(key=_cost)
@@ -94,13 +94,20 @@ def _brand_and_rest(reading: Reading, found: list[Candidate]) -> list[str]:
     return [] if KIND_TERMS.issuperset(brand) or KIND_TERMS.issuperset(rest) else [" ".join(brand), " ".join(rest)]
 
 
-def _even_out_branches(leader: Candidate, found: list[Candidate]) -> None:
+def _even_out_branches(reading: Reading, near: Point, leader: Candidate, found: list[Candidate]) -> None:
     """A chain's branches are written in many ways (Costa, Costa Coffee, Costa Express), and the nearest is wanted."""
     brand = leader.entry.names[0].terms
     for each in found:
-        if each.wording > leader.wording and not differ(each.entry.family, leader.entry.family):
-            name = each.entry.names[0].terms
-            if set(brand) <= set(name) or name == brand[: len(name)]:
+        if each.wording > leader.wording:
+            entry, name = each.entry, each.entry.names[0].terms
+            if not (entry.in_chain or each.located):  # a spelling that is one of a kind is no reason to go further
+                away_m = distance_m(entry.lat, entry.lon, *near)
+                each.cost = each.wording + ranking.remoteness(
+                    reading, entry, away_m, each.wording, False, as_branch=True
+                )
+            if not differ(entry.family, leader.entry.family) and (
+                set(brand) <= set(name) or name == brand[: len(name)]
+            ):
                 each.cost -= SAME_CHAIN * (each.wording - leader.wording)
 
 

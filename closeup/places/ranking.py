@@ -1,7 +1,7 @@
 """How badly a place answers a query. Costs add up; 0 is the very name, right here.
 
 The scale is set by distance: a difference in wording costs as much as the distance that a searcher would rather go.
-A dropped "Restaurant" is worth a kilometre or two, half a name missing more than the whole town. The weights are
+Between a chain's branches a dropped "Restaurant" is worth some hundreds of metres past a walk. The weights are
 round numbers, set by trial on the sets of queries in docs/places.md.
 """
 
@@ -109,7 +109,9 @@ def _is_generic(name: Name) -> bool:
     return KIND_TERMS.issuperset(name.terms) or name.letters.isdigit()
 
 
-def remoteness(reading: Reading, entry: Entry, away_m: float | None, wording: float, located: bool) -> float:
+def remoteness(
+    reading: Reading, entry: Entry, away_m: float | None, wording: float, located: bool, *, as_branch: bool = False
+) -> float:
     """The cost of where a place is and how little it is known. Without a point to measure from, only the latter."""
     if away_m is None:
         return -PROMINENCE * entry.prominence
@@ -119,6 +121,6 @@ def remoteness(reading: Reading, entry: Entry, away_m: float | None, wording: fl
     draw = math.exp(DRAW * standing)
     walks = away_m / draw / (LOCATED if located else 1) / WALK_M
     cost = NEARNESS * math.log1p(walks**BEND) / BEND
-    if (standing or not entry.in_chain) and not reading.kind:
+    if (standing or not entry.in_chain) and not (reading.kind or as_branch):
         cost = min(cost, wording + (WORTH_THE_TRIP + ONLY_ONE * cost) / draw**2)
     return cost + TIE * walks - PROMINENCE * standing

@@ -253,3 +253,8 @@ async def test_an_unfinished_name_is_found_across_town(indexed):
 def test_the_local_blocks_reach_a_walk_in_every_direction_at_any_latitude(lat, lon, metres, bearing):
     holding = blocks_holding(*moved(lat, lon, metres, bearing)).split()
     assert not set(blocks_around(lat, lon, LOCAL_LEVEL)).isdisjoint(holding)
+
+
+async def test_a_far_branch_with_a_name_of_its_own_does_not_beat_the_nearest(indexed):
+    rows = [("Ombra", *at(5000)), ("Ombra", *at(9000)), ("Ombra (Docks)", *at(15_000)), ("Ombra Reserve", *at(20_000))]
+    assert round((await indexed(rows)).find("ombra", HERE)[0].distance) == 5000
