@@ -15,6 +15,7 @@ from closeup.settings import Settings
 
 BACKLOG = 4096  # phones reconnect all at once after a restart
 DRAIN_S = 10
+KEEP_ALIVE_S = 130  # longer than a proxy keeps an idle connection, or it would now and then send into a closing one
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -63,5 +64,6 @@ def configure(app: ASGIApp, settings: Settings) -> uvicorn.Config:
         proxy_headers=bool(settings.trusted_proxies),
         forwarded_allow_ips=settings.trusted_proxies,
         backlog=BACKLOG,
+        timeout_keep_alive=KEEP_ALIVE_S,
         timeout_graceful_shutdown=DRAIN_S,
     )

@@ -1,5 +1,6 @@
 """Asking a question, or joining an open one that asks the same, and following it."""
 
+from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -22,6 +23,9 @@ from closeup.understanding import answer_form, gist
 # Room for a query of 300 characters, the words put around it, and a long name in place of a short one.
 QuestionText = Annotated[str, Meta(max_length=500)]
 Choice = Annotated[str, Meta(max_length=60)]
+
+# Each new question is compared with every open one at its spot, and a stadium has hundreds.
+_gist = lru_cache(10_000)(gist)
 
 
 class Ask(Struct, frozen=True, forbid_unknown_fields=True):
@@ -121,7 +125,7 @@ class Asking:
 def asks_the_same(a: Question, b: Question) -> bool:
     """Of two questions at one spot. Choices must match in order too, since an answer is an index into them."""
     same_choices = [choice.casefold() for choice in a.choices] == [choice.casefold() for choice in b.choices]
-    return same_choices and gist(a.text, a.site.place_name) == gist(b.text, b.site.place_name)
+    return same_choices and _gist(a.text, a.site.place_name) == _gist(b.text, b.site.place_name)
 
 
 def joined(question: Question, draft: Question) -> Question:
