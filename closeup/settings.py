@@ -21,8 +21,8 @@ def model_folder(models: Path, name: str) -> Path:
     return models / name if (models / name).is_dir() else SHIPPED_MODELS / name
 
 
-def _about(description: str, *, pattern: str | None = None, ge: int | None = None) -> Meta:
-    return Meta(description=description, pattern=pattern, ge=ge)
+def _about(description: str, *, pattern: str | None = None) -> Meta:
+    return Meta(description=description, pattern=pattern)
 
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True, rename=lambda name: f"CLOSEUP_{name.upper()}"):
@@ -61,7 +61,9 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, rename=lambda name: f"
     cors_origins: Annotated[str, _about("The origins, parted by commas, whose pages may call the API; `*` is any.")] = (
         ""
     )
-    most_streams: Annotated[int, _about("Open streams that one node takes before it refuses more.", ge=1)] = 50_000
+    most_streams: Annotated[int, _about("Open streams that one node takes before it refuses more."), Meta(ge=1)] = (
+        50_000
+    )
     shared_networks: Annotated[
         str, _about("The addresses or networks, parted by commas, that many honest people share, such as a campus.")
     ] = ""

@@ -34,5 +34,6 @@ class Chart:
         """The ids, the latest added first."""
         numbers = set[int]()
         for part in box.parts():
-            numbers.update(self._tree.intersection_v([part[:2]], [part[2:]])[0].tolist())
+            found, _ = self._tree.intersection_v([part[:2]], [part[2:]])  # type: ignore[no-untyped-call]
+            numbers.update(found.tolist())
         return [self._ids[number] for number in sorted(numbers, reverse=True)]

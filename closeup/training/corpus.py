@@ -178,7 +178,8 @@ class Corpus:
         if chance.random() < 0.1:
             at = chance.randrange(3)
             parts[at] = variation.mistyped(parts[at], chance)
-        case: Callable[[str], str] = chance.choices([str.lower, str, str.title, str.upper], [80, 17, 2, 1])[0]
+        cases: list[Callable[[str], str]] = [str.lower, str, str.title, str.upper]
+        [case] = chance.choices(cases, [80, 17, 2, 1])
         before, name, after = map(case, parts)
         text = before + name + after + ("?" if chance.random() < (0.2 if query.split()[0] in OPENERS else 0.03) else "")
         if case is str and text[:1].isascii() and chance.random() < 0.6:
