@@ -115,9 +115,17 @@ def test_subqueries_are_connected_in_the_graph_of_all_the_sentences():
     assert ("doha", "massag") not in queries
 
 
-def test_the_parser_cuts_a_question_down_to_short_queries(engine_of):
-    pytest.importorskip(subqueries.PARSER)
-    text = Text("Parking fine", "My cousin visited yesterday. How can I appeal the parking fine that she got?")
+def test_a_parsed_question_is_cut_down_to_short_queries(engine_of, monkeypatch):
+    """The parser is an extra whose model no package index serves, so its parse is written out; bench/ runs it."""
+    text = Text("Parking fine", "My cousin visited. How can I appeal?")
+    parse = [
+        ("park", 1, "NOUN"),
+        ("fine", 1, "NOUN"),
+        ("cousin", 3, "NOUN"),
+        ("visit", 3, "VERB"),
+        ("appeal", 4, "VERB"),
+    ]
+    monkeypatch.setattr(subqueries, "parse", lambda _: [Token(*word, False) for word in parse])
     chosen = engine_of(*QUESTIONS, stages="subqueries").read(text).subqueries
     assert all(2 <= len(query) <= 5 for query in chosen)
     assert {"park", "fine"} <= set(chosen[0])
