@@ -125,6 +125,7 @@ def test_a_parsed_question_is_cut_down_to_short_queries(engine_of, monkeypatch):
         ("visit", 3, "VERB"),
         ("appeal", 4, "VERB"),
     ]
+    monkeypatch.setattr(subqueries, "parser", lambda: None)
     monkeypatch.setattr(subqueries, "parse", lambda _: [Token(*word, False) for word in parse])
     chosen = engine_of(*QUESTIONS, stages="subqueries").read(text).subqueries
     assert all(2 <= len(query) <= 5 for query in chosen)

@@ -21,7 +21,11 @@ import { Screen } from "./Screen";
 const pushDeclined = stored("push-declined", false);
 
 export function Inbox() {
-  const waiting = useWaiting(stay()?.place.id ?? reported.value);
+  const muted = new Set(preferences.value?.muted_places.map(({ id }) => id));
+  // An offer that was fetched before its place was muted would otherwise stay until the next is fetched.
+  const waiting = useWaiting(stay()?.place.id ?? reported.value).filter(
+    ({ question: { place } }) => !(place && muted.has(place.id)),
+  );
   const checkIn = (
     <Link class="button" to="/app/check-in">
       <Icon name="pin" />
