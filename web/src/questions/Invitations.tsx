@@ -35,7 +35,11 @@ const justAnswered = () => answered.value.filter((question) => isOpen(question, 
 export function useWaiting(located: unknown): Invitation[] {
   const { value: offer } = useLoad(() => (located ? api.offer() : null), [located], { everyMs: OFFER_EVERY_MS });
   const invited = unanswered(invitations.value);
-  return invited.length || !offer || justAnswered().length ? invited : unanswered([uninvited(offer)]);
+  // The offer may be older than a withdrawal or a refused answer, and must not bring such a question back.
+  const met = useRef(new Set<string>()).current;
+  for (const id of [...invitations.value.map(({ question }) => question.id), ...unsentIds.value]) met.add(id);
+  if (invited.length || !offer || met.has(offer.id) || justAnswered().length) return invited;
+  return unanswered([uninvited(offer)]);
 }
 
 interface Props {
