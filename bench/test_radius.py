@@ -23,6 +23,7 @@ DEVICES, BATCH, SEARCHES, RADIUS_M = 1_000_000, 1000, 3000, 200
 CENTRE, SIDE_M = np.array([1.35, 103.82]), 27_000
 DEGREE_M = np.array([1, math.cos(math.radians(CENTRE[0]))]) * 111_195
 WAVE = 20
+KEY_PREFIX = "5f0c9a7e31d24b68e7a1:"  # as long as a real one
 NOW = 1_800_000_000.0
 
 
@@ -59,7 +60,7 @@ def timed(work, inputs):
 def located(points):
     presence = Presence()
     for batch in batches(points, seed=1):
-        presence.report_fleet("", as_json(batch), NOW)
+        presence.report_fleet(KEY_PREFIX, as_json(batch), NOW)
     return presence
 
 
@@ -75,15 +76,19 @@ def compare_searches(compare, presence, peer, search):
     def ours(limit):
         return lambda centre: presence.near(*centre, 30, RADIUS_M, NOW, limit)
 
+    everyone = ours(DEVICES)
+
     def centres(seed):
         """New ones for each timing, so that no cache flatters."""
         return scattered(SEARCHES, SIDE_M - 2 * RADIUS_M, seed).tolist()
 
     for centre in centres(2)[:50]:
         # Each has its own figure for the Earth's radius, so they differ on the rim.
-        assert len(search(centre)) == pytest.approx(len(ours(DEVICES)(centre)), abs=3)
+        assert len(search(centre)) == pytest.approx(len(everyone(centre)), abs=3)
     theirs = timed(search, centres(3))
-    compare("everyone within 200 m, among a million", timed(ours(DEVICES), centres(4)), peer, theirs)
+    compare("everyone within 200 m, among a million", timed(everyone, centres(4)), peer, theirs)
+    ids = timed(lambda centre: [seen.device for seen in everyone(centre)], centres(6))
+    compare("the same, with each id made a Python string", ids, peer, theirs)
     compare(f"the likeliest {WAVE} of them", timed(ours(WAVE), centres(5)), f"{peer}, everyone", theirs)
 
 

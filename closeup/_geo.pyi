@@ -2,7 +2,7 @@
 
 from typing import Literal, Self, TypeAlias, final
 
-__all__ = ["Position", "Presence", "Sighting", "distance_m", "moved", "snap"]
+__all__ = ["Position", "Presence", "Sighting", "Sightings", "distance_m", "moved", "snap"]
 
 _Activity: TypeAlias = Literal["still", "walking", "running", "cycling", "vehicle"]
 
@@ -58,6 +58,14 @@ class Sighting:
     def dwell_s(self) -> float: ...
 
 @final
+class Sightings:
+    """An iterator, whose length is the number that are left."""
+
+    def __len__(self) -> int: ...
+    def __iter__(self) -> Self: ...
+    def __next__(self) -> Sighting: ...
+
+@final
 class Presence:
     """Every located device, in memory only. Safe to share between threads. Its length is the number of devices."""
 
@@ -90,7 +98,7 @@ class Presence:
     def absorb(self, batch: bytes, now: float) -> tuple[int, int]:
         """Take another node's batch, late or doubled as it may be. A damaged one raises ValueError."""
     def position(self, device: str, now: float) -> Position | None: ...
-    def near(self, lat: float, lon: float, extent_m: float, radius_m: float, now: float, limit: int) -> list[Sighting]:
+    def near(self, lat: float, lon: float, extent_m: float, radius_m: float, now: float, limit: int) -> Sightings:
         """Available devices within `radius_m` of a place that is `extent_m` in radius, the likeliest first."""
     def sighting(self, device: str, lat: float, lon: float, extent_m: float, now: float) -> Sighting | None:
         """The same for one device at any distance; None when it is unknown or unavailable."""

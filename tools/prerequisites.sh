@@ -25,7 +25,7 @@ if "$python" -c '' 2>/dev/null && ! "$python" -c 'import ensurepip' 2>/dev/null;
     lack "Python's venv module is missing: apt install python3-venv"
 fi
 need Rust 1.88 cargo "see https://rustup.rs, or run rustup update"
-need "A C linker" 0.0 cc "apt install build-essential, or on macOS xcode-select --install"
+need "A C compiler" 0.0 cc "apt install build-essential, or on macOS xcode-select --install"
 need Node.js 20.19 node "see https://nodejs.org"
 need npm 10.0 npm "it comes with Node.js, from https://nodejs.org"
 

@@ -1,6 +1,7 @@
 """Who may be at a site, and how likely that is. Rules only: the caller brings the facts and the time."""
 
 from collections.abc import Iterable
+from itertools import takewhile
 from typing import NamedTuple
 
 from closeup import geo
@@ -52,7 +53,7 @@ def find_leads(
     Of those who are not sighted, only the first few are taken.
     """
     near = presence.near(site.lat, site.lon, site.extent_m, radius_m(site), now, SIGHTINGS + len(passing_over))
-    leads = {seen.device: _sighted(seen) for seen in near if seen.chance >= LEAST_CHANCE}
+    leads = {seen.device: _sighted(seen) for seen in takewhile(lambda seen: seen.chance >= LEAST_CHANCE, near)}
     enough = len(leads) + SIGHTINGS
     for stay in check_ins:
         was_sighted = leads.pop(stay.device, None)

@@ -1,15 +1,17 @@
 //! Every located device, by its id and by where it is.
 
+use std::hash::BuildHasher;
 use std::hint::black_box;
 
-use compact_str::CompactString;
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
+use indexmap::map::RawEntryApiV1;
 
 use crate::earth::Spot;
 use crate::estimate::Estimate;
 use crate::fix::Fix;
 use crate::grid::{Berth, Grid};
+use crate::id::DeviceId;
 use crate::lately::Cursor;
 use crate::track::Track;
 
@@ -32,7 +34,7 @@ pub struct Listed {
 
 #[derive(Default)]
 pub struct Devices {
-    by_id: IndexMap<CompactString, Device, RandomState>,
+    by_id: IndexMap<DeviceId, Device, RandomState>,
     available: Grid<Listed>,
     cursor: Cursor,
 }
@@ -42,33 +44,52 @@ impl Devices {
         self.by_id.len()
     }
 
-    pub fn id(&self, slot: usize) -> &str {
+    pub fn id(&self, slot: usize) -> &DeviceId {
         self.by_id.get_index(slot).expect("the grid lists only known devices").0
     }
 
     pub fn estimate(&self, id: &str) -> Option<Estimate> {
-        self.by_id.get(id).map(|device| device.track.estimate)
+        self.by_id.get(id.as_bytes()).map(|device| device.track.estimate)
     }
 
-    pub fn available_around(&self, centre: Spot, reach_m: f64) -> Vec<&[Listed]> {
-        self.available.around(centre, reach_m)
+    /// Those within a straight `reach_m` of `centre`.
+    pub fn available_within(&self, centre: Spot, reach_m: f64) -> Vec<&Listed> {
+        let mut found: Vec<&Listed> = Vec::new();
+        for cube in self.available.around(centre, reach_m) {
+            found.extend(cube);
+        }
+        // `retain` would branch on each, and the processor would guess wrong too often to read ahead.
+        let mut kept = 0;
+        for index in 0..found.len() {
+            found[kept] = found[index];
+            kept += usize::from(found[index].estimate.spot.chord_m2(centre) <= reach_m * reach_m);
+        }
+        found.truncate(kept);
+        found
     }
 
     /// Reads these devices into the processor's cache ahead of their fixes.
     ///
     /// Among a million, a fix is mostly four waits for memory. In loops as short as these, many of the waits overlap.
     pub fn warm<'id>(&self, ids: impl Iterator<Item = &'id str>) {
-        let known: Vec<&Device> = ids.filter_map(|id| self.by_id.get(id)).collect();
-        for device in &known {
-            black_box(device.track.clone());
+        let hashes: Vec<u64> = ids.map(|id| self.by_id.hasher().hash_one(id.as_bytes())).collect();
+        // Comparing the ids would be the very wait that is to be avoided, and a wrong guess does no harm.
+        let guess = |hash| self.by_id.raw_entry_v1().from_hash(hash, |_| true);
+        let known: Vec<(&DeviceId, &Device)> = hashes.into_iter().filter_map(guess).collect();
+        for (id, device) in &known {
+            id.warm();
+            device.track.warm();
+            black_box(device.berth);
         }
-        for berth in known.iter().filter_map(|device| device.berth) {
-            black_box(self.available.get(berth).rests_until);
+        let listed: Vec<&Listed> =
+            known.iter().filter_map(|(_, device)| device.berth).map(|berth| self.available.get(berth)).collect();
+        for listed in listed {
+            black_box((listed.estimate.time, listed.rests_until));
         }
     }
 
     pub fn add(&mut self, id: &str, fix: &Fix, now: f64) -> bool {
-        let slot = if let Some((slot, _, device)) = self.by_id.get_full_mut(id) {
+        let slot = if let Some((slot, _, device)) = self.by_id.get_full_mut(id.as_bytes()) {
             device.track.add(fix, now);
             slot
         } else if self.by_id.len() < MAX_DEVICES {
@@ -81,14 +102,14 @@ impl Devices {
     }
 
     pub fn rest(&mut self, id: &str, until: f64) {
-        if let Some((slot, _, device)) = self.by_id.get_full_mut(id) {
+        if let Some((slot, _, device)) = self.by_id.get_full_mut(id.as_bytes()) {
             device.rests_until = until;
             self.list(slot);
         }
     }
 
     pub fn forget(&mut self, id: &str) {
-        if let Some(slot) = self.by_id.get_index_of(id) {
+        if let Some(slot) = self.by_id.get_index_of(id.as_bytes()) {
             self.remove(slot);
         }
     }

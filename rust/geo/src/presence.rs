@@ -1,16 +1,14 @@
 //! The core's front: fixes in, sightings out.
 
-use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::{Mutex, MutexGuard};
-
-use compact_str::CompactString;
 
 use crate::cells::Frequented;
 use crate::devices::{Devices, Listed};
 use crate::earth::{LatLon, Spot, arc_m, chord_m};
 use crate::estimate::Estimate;
 use crate::fix::{Fix, MAX_AGE_S};
+use crate::id::DeviceId;
 use crate::journal::{self, Journal, Record};
 use crate::json::{self, BadBatch};
 use crate::lately::Lately;
@@ -29,7 +27,7 @@ pub struct Counts {
 /// An available device, as seen from a place.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sighting {
-    pub device: CompactString,
+    pub device: DeviceId,
     pub estimate: Estimate,
     pub distance_m: f64,
     /// From 0 to 1: that the person is now at the place or in sight of it.
@@ -44,7 +42,7 @@ pub struct Presence(Mutex<State>);
 struct State {
     devices: Devices,
     frequented: Frequented,
-    forgotten: Lately<CompactString>,
+    forgotten: Lately<DeviceId>,
     journal: Option<Journal>,
 }
 
@@ -108,7 +106,7 @@ impl Presence {
     pub fn absorb(&self, batch: &[u8], now: f64) -> Result<Counts, BadBatch> {
         let records = journal::read(batch).ok_or(BadBatch::NotJournal)?;
         let add = |state: &mut State, id: &str, record: &Record| {
-            !state.forgotten.since(id, record.received)
+            !state.forgotten.since(id.as_bytes(), record.received)
                 && record.reading.checked(now).is_some_and(|fix| state.add(id, &fix, now))
         };
         let accepted = self.add_all(&records, |record| record.device, add);
@@ -122,34 +120,33 @@ impl Presence {
     pub fn sighting(&self, device: &str, place: LatLon, extent_m: f64, now: f64) -> Option<Sighting> {
         let estimate = self.position(device, now).filter(Estimate::is_available)?;
         let distance_m2 = estimate.spot.chord_m2(place.into());
-        Some(Sighting::new(device, &estimate, distance_m2, estimate.chance(distance_m2, extent_m, now)))
+        Some(Sighting::new(device.into(), &estimate, distance_m2, estimate.chance(distance_m2, extent_m, now)))
     }
 
     /// Up to `limit` available devices within `radius_m` of a place, the likeliest to be there first.
     pub fn near(&self, place: LatLon, extent_m: f64, radius_m: f64, now: f64, limit: usize) -> Vec<Sighting> {
         let (centre, reach_m) = (Spot::from(place), chord_m(radius_m));
         let devices = &self.lock().devices;
-        let cubes = devices.available_around(centre, reach_m);
-        let mut found = Vec::with_capacity(cubes.iter().map(|cube| cube.len()).sum());
-        for listed in cubes.into_iter().flatten() {
-            let distance_m2 = listed.estimate.spot.chord_m2(centre);
-            if distance_m2 <= reach_m * reach_m && listed.estimate.is_current(now) && listed.rests_until <= now {
-                // Positive floats are ordered as their bits are. Ties go by slot, so that a simulation repeats itself.
-                let chance = listed.estimate.chance(distance_m2, extent_m, now);
-                found.push(((Reverse(chance.to_bits()), listed.slot), listed));
-            }
-        }
-        if found.len() > limit {
-            found.select_nth_unstable_by_key(limit, |(rank, _)| *rank);
-            found.truncate(limit);
-        }
-        found.sort_unstable_by_key(|(rank, _)| *rank);
-        // The ids lie all over memory; in a loop of their own, the waits for them overlap.
-        let ids: Vec<&str> = found.iter().map(|(_, listed)| devices.id(listed.slot)).collect();
-        let sight = |(id, ((Reverse(chance), _), Listed { estimate, .. })): (&str, (_, &Listed))| {
-            Sighting::new(id, estimate, estimate.spot.chord_m2(centre), f64::from_bits(chance))
+        let mut found = devices.available_within(centre, reach_m);
+        found.retain(|listed| listed.estimate.is_current(now) && listed.rests_until <= now);
+        let rank = |(index, listed): (usize, &&Listed)| {
+            Rank::new(listed.estimate.chance(listed.estimate.spot.chord_m2(centre), extent_m, now), listed.slot, index)
         };
-        ids.into_iter().zip(found).map(sight).collect()
+        let mut ranks: Vec<Rank> = found.iter().enumerate().map(rank).collect();
+        if ranks.len() > limit {
+            ranks.select_nth_unstable(limit);
+            ranks.truncate(limit);
+        }
+        // The ids lie all over memory; in a loop of their own, the waits for them overlap.
+        for rank in &ranks {
+            devices.id(found[rank.index()].slot).warm();
+        }
+        ranks.sort_unstable();
+        let sight = |rank: Rank| {
+            let Listed { estimate, slot, .. } = found[rank.index()];
+            Sighting::new(devices.id(*slot).clone(), estimate, estimate.spot.chord_m2(centre), rank.chance())
+        };
+        ranks.into_iter().map(sight).collect()
     }
 
     /// Whether anyone has reported from the 500 m cell of `at` in the past week. Forgetting a device leaves this be.
@@ -210,8 +207,28 @@ impl Presence {
     }
 }
 
+/// A device's turn in a search, as one number, which sorts without a branch.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank(u128);
+
+impl Rank {
+    /// Positive floats are ordered as their bits are. Ties go by slot, so that a simulation repeats itself.
+    fn new(chance: f64, slot: usize, index: usize) -> Self {
+        Self(u128::from(!chance.to_bits()) << 64 | (slot as u128) << 32 | index as u128)
+    }
+
+    fn chance(self) -> f64 {
+        f64::from_bits(!(self.0 >> 64) as u64)
+    }
+
+    /// Where the device stands among those found.
+    fn index(self) -> usize {
+        self.0 as u32 as usize
+    }
+}
+
 impl Sighting {
-    fn new(device: &str, estimate: &Estimate, distance_m2: f64, chance: f64) -> Self {
-        Self { device: device.into(), estimate: *estimate, distance_m: arc_m(distance_m2.sqrt()), chance }
+    fn new(device: DeviceId, estimate: &Estimate, distance_m2: f64, chance: f64) -> Self {
+        Self { device, estimate: *estimate, distance_m: arc_m(distance_m2.sqrt()), chance }
     }
 }

@@ -2,6 +2,10 @@
 
 use pyo3::prelude::*;
 
+/// It asks the kernel for huge pages. Among a million devices, finding the page takes as long as reading from it.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[pymodule(name = "_geo")]
 mod geo {
     use closeup_geo::{self as core, Activity, BadBatch, Counts, LatLon, Reading};
@@ -89,7 +93,7 @@ mod geo {
     impl Sighting {
         #[getter]
         fn device(&self) -> &str {
-            &self.0.device
+            self.0.device.as_str()
         }
 
         #[getter]
@@ -115,6 +119,25 @@ mod geo {
         #[getter]
         fn dwell_s(&self) -> f32 {
             self.0.estimate.dwell_s
+        }
+    }
+
+    /// Python's objects cost half as much to make as the search does, so each is made when its turn comes.
+    #[pyclass(module = "closeup._geo")]
+    struct Sightings(std::vec::IntoIter<core::Sighting>);
+
+    #[pymethods]
+    impl Sightings {
+        fn __len__(&self) -> usize {
+            self.0.len()
+        }
+
+        fn __iter__(this: PyRef<'_, Self>) -> PyRef<'_, Self> {
+            this
+        }
+
+        fn __next__(&mut self) -> Option<Sighting> {
+            self.0.next().map(Sighting)
         }
     }
 
@@ -182,9 +205,9 @@ mod geo {
             radius_m: f64,
             now: f64,
             limit: usize,
-        ) -> PyResult<Vec<Sighting>> {
+        ) -> PyResult<Sightings> {
             let found = self.0.near(at(lat, lon)?, length(extent_m)?, length(radius_m)?, now, limit);
-            Ok(found.into_iter().map(Sighting).collect())
+            Ok(Sightings(found.into_iter()))
         }
 
         fn sighting(&self, device: &str, lat: f64, lon: f64, extent_m: f64, now: f64) -> PyResult<Option<Sighting>> {
