@@ -85,11 +85,14 @@ def rivals(tmp_path_factory):
 
 def test_look_ups_a_second(rivals, compare):
     places, *clients = rivals
-    queries = list(look_ups(places, 40_000))
-    ours, theirs = (
-        hammer(str(client.base_url), (Request("GET", path(*query, 10)) for query in queries))
-        for client, path in zip(clients, (our_path, search_path), strict=True)
-    )
+    queries = list(look_ups(places, 80_000))
+
+    def timed(client, path):
+        requests = [Request("GET", path(*query, 10)) for query in queries]
+        hammer(str(client.base_url), requests[:20_000])  # each starts its threads or processes, on other queries
+        return hammer(str(client.base_url), requests[20_000:], seconds=8)
+
+    ours, theirs = map(timed, clients, (our_path, search_path))
     compare(f"find a place among {len(places):,}", ours, "Meilisearch, on every core", theirs)
 
 

@@ -47,8 +47,8 @@ class Search:
 
     async def run(self, query: str, now: float, near: Point | None = None, place_id: str | None = None) -> SearchResult:
         """`place_id` is the place that the searcher picked, instead of the first one found."""
-        reading = self._settle(await self._understanding.read(query), near)
-        places = self._find(reading, near)
+        reading = await self._settle(await self._understanding.read(query), near)
+        places = await self._find(reading, near)
         if place_id:
             picked = known_place(self._places, place_id)
             places = [picked, *(place for place in places if place.id != place_id)]
@@ -74,17 +74,17 @@ class Search:
             notes,
         )
 
-    def _settle(self, reading: Reading, near: Point | None) -> Reading:
+    async def _settle(self, reading: Reading, near: Point | None) -> Reading:
         """Doubtful words, such as "harbour canteen", are a name if a place is called exactly that."""
         if (other := reading.otherwise) and other.place_text:
-            names = [place.name.casefold() for place in self._places.find(other.place_text, near, 1)]
+            names = [place.name.casefold() for place in await self._places.look_up(other.place_text, near, 1)]
             if names == [other.place_text.casefold()]:
                 return other
         return reading
 
-    def _find(self, reading: Reading, near: Point | None) -> list[Place]:
+    async def _find(self, reading: Reading, near: Point | None) -> list[Place]:
         if reading.place_text:
-            return self._places.find(reading.place_text, near, PLACES_SHOWN)
+            return await self._places.look_up(reading.place_text, near, PLACES_SHOWN)
         if not (reading.live and reading.here and near):
             return []
         around = self._places.nearby(near, AROUND_M, PLACES_SHOWN)

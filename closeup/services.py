@@ -133,6 +133,7 @@ async def _assemble(
         finally:
             await services.web.close()
             await services.archive.aclose()
+            await places.aclose()
 
 
 @asynccontextmanager

@@ -56,7 +56,8 @@ async def search(services: Services, query: SearchQuery, now: float) -> SearchRe
 @operations.route("GET", "/v1/places")
 async def find_places(services: Services, query: PlacesQuery) -> PlaceList:
     """Find places by name or kind, the best first."""
-    return PlaceList(services.places.find(query.q, Point.parse(query.near) if query.near else None, query.limit))
+    near = Point.parse(query.near) if query.near else None
+    return PlaceList(await services.places.look_up(query.q, near, query.limit))
 
 
 @operations.route("GET", "/v1/places/nearby")

@@ -2,6 +2,8 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
 from typing import Concatenate
 
 from sqlalchemy import Connection
@@ -9,8 +11,10 @@ from sqlalchemy import Connection
 from closeup.archive import vectors
 from closeup.archive.engine import Engine
 from closeup.archive.stored import Stored, encoder_name, with_answers
-from closeup.archive.worker import Worker
+from closeup.archive.weights import Weights, stages_named
+from closeup.child import Child
 from closeup.domain import Unavailable
+from closeup.sentences import Sentences
 from closeup.settings import Settings
 from closeup.store import archive
 from closeup.store.database import Database, P, T
@@ -23,7 +27,7 @@ LOADING_WAIT_S = 10  # how long a look-up waits for the first load, which takes 
 class Mirror:
     def __init__(self, database: Database, settings: Settings) -> None:
         self._database, self._models = database, settings.models
-        self._worker = Worker(settings, self._forget)
+        self._worker = Child("The archive", partial(_engine, settings.models, settings.archive_stages), self._forget)
         self._catching_up: asyncio.Task[None] | None = None
         self._forget()
 
@@ -107,6 +111,10 @@ def _embed(engine: Engine, stored: dict[int, Stored]) -> dict[int, bytes]:
 
 def _add(engine: Engine, stored: dict[int, Stored], packed: dict[int, bytes]) -> None:
     engine.index.add([one.entry(key) for key, one in stored.items()], [packed[key] for key in stored])
+
+
+def _engine(models: Path, stages: str) -> Engine:
+    return Engine(Sentences(models), Weights.read(models), stages_named(stages))
 
 
 def _remove(engine: Engine, keys: set[int]) -> None:

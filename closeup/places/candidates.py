@@ -13,8 +13,19 @@ from tantivy import Query
 from closeup.domain import Point
 from closeup.geo import distance_m
 from closeup.places import ranking
-from closeup.places.blocks import blocks_around
-from closeup.places.index import Entry, Index, all_of, any_of, marked, mentioned, named, spelt, whole_name
+from closeup.places.index import (
+    Entry,
+    Index,
+    all_of,
+    any_of,
+    around,
+    marked,
+    mentioned,
+    named,
+    rarest,
+    spelt,
+    whole_name,
+)
 from closeup.places.reading import Reading
 
 CANDIDATES = 6  # from each question: 24 found nothing better, and each takes 6 µs to rank
@@ -22,6 +33,7 @@ BRANCHES = 4  # of a chain that are sure to be considered, nearest first
 SPARE = 30  # further matches fetched, which for a small chain are all its branches and save asking again
 RAREST = 5  # words by which partial matches are sought
 LOCAL_LEVEL = 1  # the block, 5 km wide, in which partial matches get a turn of their own
+MOST_READ = 20_000  # postings, about 0.3 ms; a question that needs more is put to the searcher's region first
 CLOSE = 0.15  # a wording that costs less leaves nothing for a place that lacks some of the words to win
 DOUBTFUL = 0.3  # if the best place so far costs more, names that are merely spelt alike are tried too
 REMOTE = 0.5  # and past this, even a close wording is so far away that a likeness nearby may be meant
@@ -30,6 +42,7 @@ LONGEST_SPELT = 40  # letters
 OF_THE_KIND, BY_INITIALS, AS_INITIALS = 0.02, 0.2, 0.45
 
 Choices = list[list[str]]
+Field = Callable[[str], Query]
 
 
 class Layer(Struct, frozen=True):
@@ -52,6 +65,7 @@ class Search:
         self._found: dict[int, Candidate] = {}
         self._seen = set(layer.hidden)
         self._chains = {tuple(reading.terms)}  # names whose nearest branches have been sought
+        self._unasked: Query | None = None  # of the world beyond the searcher's region
         self._best_wording = self._best_cost = math.inf
 
     def run(self, *, loosely: bool) -> Iterable[Candidate]:
@@ -72,24 +86,31 @@ class Search:
                 self._partial()
             else:
                 self._related()
+        if self._unasked and self._best_wording > DOUBTFUL:
+            self._consider(self._index.best(self._unasked, CANDIDATES))
         if loosely and self._best_cost > (DOUBTFUL if self._best_wording > CLOSE else REMOTE):
             self._alike()
         return self._found.values()
 
-    def _whole(self, field: Callable[[str], Query]) -> None:
+    def _whole(self, field: Field) -> None:
         """Places that answer every word."""
         choices, wanted = self._reading.choices, max(CANDIDATES, self._limit)
-        if not all(choices):
+        uses = [[self._uses(meant, field) for meant in choice] for choice in choices]
+        if not all(map(any, uses)):
             return
         query, nearest = _every(field, choices), max(BRANCHES, wanted // 2)
-        rows = self._index.best(query, wanted + SPARE)
+        regional = self._regional(query, self._index.postings(uses))
+        rows = self._index.best(regional or query, wanted + SPARE)
         self._consider(rows[:wanted])
+        missed = bool(regional)  # whether a place that bears the very name may have been left out
         if len(rows) == wanted + SPARE or (len(rows) > wanted and not self._near):
-            self._consider(picked := self._pick(query, nearest, self._fewest(choices)))
-            if field is named and not any(map(self._is_verbatim, picked)):  # they may all have longer names
-                self._consider(self._pick(marked(whole_name(self._reading.letters)), 2, 0))
+            self._consider(picked := self._pick(query, nearest, min(map(sum, uses))))
+            missed = not any(map(self._is_verbatim, picked))
         elif len(rows) > wanted and self._near:
             self._consider(self._index.by_distance(rows, self._near)[:nearest])
+        if missed and field is named:
+            self._unasked = query if regional else None
+            self._consider(self._pick(marked(whole_name(self._reading.letters)), 2, 0))
         if len(rows) > wanted:
             self._branches()
 
@@ -104,17 +125,21 @@ class Search:
         """Names that have some of the words."""
         reading = self._reading
         known = [at for at, choice in enumerate(reading.choices) if choice]
-        rarest = sorted(known, key=reading.weights.__getitem__)[-RAREST:]
-        if senses := [(meant, reading.senses[meant]) for at in rarest for meant in reading.choices[at]]:
-            # Tantivy weighs a term by its own rarity, which would flatter an odd guess at a common word.
-            query = any_of([Query.boost_query(named(meant), gain / fill) for meant, (_, gain, fill) in senses])
-            self._here_and_anywhere(query)
+        telling = sorted(known, key=reading.weights.__getitem__)[-RAREST:]
+        senses = {meant: reading.senses[meant] for at in telling for meant in reading.choices[at]}
+        # Tantivy weighs a term by its own rarity, which would flatter an odd guess at a common word.
+        if each := {meant: Query.boost_query(named(meant), gain / fill) for meant, (_, gain, fill) in senses.items()}:
+            query, uses = any_of(list(each.values())), {meant: self._uses(meant, named) for meant in each}
+            regional = self._regional(query, sum(uses.values()))
+            self._here_and_further(query, regional or query)
+            if regional and self._best_wording > CLOSE and (rare := rarest(uses, MOST_READ)):
+                self._consider(self._index.best(any_of([each[meant] for meant in rare]), CANDIDATES))
             self._branches()
 
     def _alike(self) -> None:
         """Names spelt nearly the same, wherever their spaces are, and a name that is the query's initials."""
         if trigrams := self._index.rare_trigrams(self._reading.letters[:LONGEST_SPELT]):
-            self._here_and_anywhere(any_of(list(map(spelt, trigrams))))
+            self._here_and_further(query := any_of(list(map(spelt, trigrams))), query)
         for letters in self._reading.initials():
             rows = self._pick(named(letters), BRANCHES, self._reading.uses(letters))
             self._admit([row for row in rows if self._index.entry(row).names[0].letters == letters], AS_INITIALS)
@@ -126,13 +151,13 @@ class Search:
             name = leader.names[0].terms if leader.names else ()
             if leader.in_chain and name and name not in self._chains:
                 self._chains.add(name)
-                choices = [[word] for word in name]
-                self._consider(self._pick(_every(named, choices), BRANCHES, self._fewest(choices)))
+                fewest = min(self._uses(word, named) for word in name)
+                self._consider(self._pick(all_of(list(map(named, name))), BRANCHES, fewest))
 
-    def _here_and_anywhere(self, query: Query) -> None:
-        """Anywhere else is of use only while no wording is close."""
+    def _here_and_further(self, query: Query, further: Query) -> None:
+        """What lies further is of use only while no wording is close."""
         if self._best_wording > CLOSE:
-            self._consider(rows := self._index.best(query, CANDIDATES))
+            self._consider(rows := self._index.best(further, CANDIDATES))
             if len(rows) < CANDIDATES:
                 return
         if self._near:
@@ -142,13 +167,17 @@ class Search:
         return row in self._found and self._found[row].wording <= ranking.VERBATIM
 
     def _local(self, query: Query) -> Query:
-        if not self._near:
-            return query
-        return all_of([query, any_of(list(map(marked, blocks_around(*self._near, LOCAL_LEVEL))))])
+        return all_of([query, around(self._near, LOCAL_LEVEL)]) if self._near else query
 
-    def _fewest(self, choices: Choices) -> int:
-        """No more places than this can answer every word."""
-        return min(sum(map(self._reading.uses, choice)) for choice in choices)
+    def _regional(self, query: Query, postings: float) -> Query | None:
+        """A query kept to the searcher's region, if its words are too common to follow round the world."""
+        if postings > MOST_READ and self._near:
+            return all_of([query, self._index.region(self._near, MOST_READ / postings)])
+        return None
+
+    def _uses(self, meant: str, field: Field) -> int:
+        vocabulary = self._index.vocabulary
+        return vocabulary.named.get(meant, 0) + (field is mentioned and vocabulary.described.get(meant, 0))
 
     def _pick(self, query: Query, limit: int, at_most: int) -> list[int]:
         """Among equals: the nearest, or else the most prominent."""
@@ -177,5 +206,5 @@ class Search:
             self._best_wording, self._best_cost = min(self._best_wording, wording), min(self._best_cost, cost)
 
 
-def _every(field: Callable[[str], Query], choices: Choices) -> Query:
+def _every(field: Field, choices: Choices) -> Query:
     return all_of([field(choice[0]) if len(choice) == 1 else any_of(list(map(field, choice))) for choice in choices])

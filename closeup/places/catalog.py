@@ -9,15 +9,15 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import NotRequired, TypedDict, Unpack
 
-import msgspec
 from sqlalchemy import Connection
 
 from closeup.domain import MINUTE, Box, Conflict, Invalid, NotFound, Point
 from closeup.geo import distance_m
 from closeup.places.candidates import Layer
+from closeup.places.crew import Crew
 from closeup.places.drafts import OTHER
 from closeup.places.finder import find
-from closeup.places.index import Entry, Index, decode_place
+from closeup.places.index import Entry, Index
 from closeup.places.kinds import kind_of
 from closeup.places.place import LARGEST_EXTENT_M, Place
 from closeup.places.readers.values import MOST_CHARACTERS, tidy
@@ -43,11 +43,12 @@ class Details(TypedDict):
 
 
 class Places:
-    """Look-ups are synchronous and touch no database."""
+    """Look-ups touch no database."""
 
     def __init__(self, database: Database, shelf: Shelf, sources: list[Source], index: Index) -> None:
         self._database, self._shelf, self._sources = database, shelf, sources
         self._layers = [Layer(index)]
+        self._crew = Crew()
         self._edited: dict[int, str] = {}  # the edit that stands in for a hidden row
         self._edits_version = 0
         self._editing = asyncio.Lock()
@@ -66,6 +67,9 @@ class Places:
                 continue  # an import finished meanwhile
             await places._lay_edits()
             return places
+
+    async def aclose(self) -> None:
+        await self._crew.aclose()
 
     @property
     def count(self) -> int:
@@ -87,30 +91,34 @@ class Places:
 
     def find(self, query: str, near: Point | None = None, limit: int = 10) -> list[Place]:
         """The places that a name or a kind may mean, best first."""
-        return [_place(entry, near) for entry in find(self._layers, query, near, limit)]
+        return find(self._layers, query, near, limit)
+
+    async def look_up(self, query: str, near: Point | None, limit: int) -> list[Place]:
+        """As `find`, but on other cores once there are many."""
+        return await self._crew.find(self._layers, query, near, limit)
 
     def nearby(self, near: Point, radius_m: float, limit: int) -> list[Place]:
         """Nearest first."""
         found = self._gather(lambda index, spare: index.atlas.nearest(near, radius_m, limit + spare))
         found.sort(key=lambda entry: distance_m(entry.lat, entry.lon, *near))
-        return [_place(entry, near) for entry in found[:limit]]
+        return [entry.shown(near) for entry in found[:limit]]
 
     def within(self, box: Box, limit: int) -> list[Place]:
         """Prominent places, spread over a box."""
         shown = self._gather(lambda index, spare: index.atlas.within(box, limit + spare))
-        return [_place(entry) for entry in shown[:limit]]
+        return [entry.shown() for entry in shown[:limit]]
 
     def prominent(self, limit: int) -> list[Place]:
         """Well-known places that are not a chain's."""
         found = self._gather(lambda index, spare: index.prominent[: limit + spare])
-        return [_place(entry) for entry in sorted(found, key=lambda entry: -entry.draw)[:limit]]
+        return [entry.shown() for entry in sorted(found, key=lambda entry: -entry.draw)[:limit]]
 
     def get(self, place_id: str) -> Place | None:
         if (row := self._layers[0].index.row_of(place_id)) is not None:
             place_id = self._edited.get(row, place_id)
         for layer in self._layers:
             if (row := layer.index.row_of(place_id)) is not None and row not in layer.hidden:
-                return _place(layer.index.entry(row))
+                return layer.index.entry(row).shown()
         return None
 
     async def save(self, place_id: str | None, **details: Unpack[Details]) -> Place:
@@ -196,10 +204,3 @@ def _record(edit: Edit, index: Index, row: int | None) -> Record:
     others = [" ".join(name.terms) for name in index.entry(row).names if name.cost == OTHER] if row is not None else []
     details = edit.category, edit.address, "\n".join(others), edit.building, edit.floor, edit.extent_m
     return Record(edit.name, edit.lat, edit.lon, *details, id=edit.id)
-
-
-def _place(entry: Entry, near: Point | None = None) -> Place:
-    place = decode_place(entry.place)
-    if near is None:
-        return place
-    return msgspec.structs.replace(place, distance=round(distance_m(entry.lat, entry.lon, *near), 1))

@@ -10,9 +10,10 @@ from closeup.domain import Point
 from closeup.geo import distance_m
 from closeup.places import ranking
 from closeup.places.candidates import CLOSE, Candidate, Layer, Search
-from closeup.places.index import Entry, decode_place
+from closeup.places.index import Entry
 from closeup.places.kinds import KIND_TERMS
 from closeup.places.merging import differ, unlike
+from closeup.places.place import Place
 from closeup.places.reading import Reading, bits
 
 FAR_BEHIND = 0.55  # a wording that costs this much more than the winner's is noise
@@ -26,7 +27,7 @@ _WHERE = re.compile(r"\s(?:near|at|in|by|beside|around|opposite|next to)\s|@", r
 _cost, _wording = attrgetter("cost"), attrgetter("wording")
 
 
-def find(layers: Sequence[Layer], query: str, near: Point | None, limit: int) -> list[Entry]:
+def find(layers: Sequence[Layer], query: str, near: Point | None, limit: int) -> list[Place]:
     reading, found = _candidates(layers, query, near, limit, loosely=True)
     leader = min(found, key=_wording, default=None)
     if leader is None or (leader.wording > CLOSE and (leader.covered != reading.everything or _WHERE.search(query))):
@@ -43,7 +44,7 @@ def find(layers: Sequence[Layer], query: str, near: Point | None, limit: int) ->
             break
         if not _has_double(entry, shown):
             shown.append(entry)
-    return shown
+    return [entry.shown(near) for entry in shown]
 
 
 def _candidates(
@@ -122,7 +123,7 @@ def _as_typed(query: str, entries: list[Entry]) -> Entry:
     """The first of some places, or the double of it whose name is nearest to what was typed."""
     if not (doubles := [entry for entry in entries[1:] if _has_double(entry, entries[:1])]):
         return entries[0]
-    return max(entries[0], *doubles, key=lambda entry: likeness(query.lower(), decode_place(entry.place).name.lower()))
+    return max(entries[0], *doubles, key=lambda entry: likeness(query.lower(), entry.shown().name.lower()))
 
 
 def _has_double(entry: Entry, shown: list[Entry]) -> bool:
@@ -133,7 +134,7 @@ def _has_double(entry: Entry, shown: list[Entry]) -> bool:
                 return True
         elif distance_m(entry.lat, entry.lon, other.lat, other.lon) <= DOUBLE_M:
             alike = any(KIND_TERMS.issuperset(set(a.terms) ^ set(b.terms)) for a in entry.names for b in other.names)
-            floors = (decode_place(each.place).floor or "" for each in (entry, other))
+            floors = (each.shown().floor or "" for each in (entry, other))
             if alike and not unlike(entry.family, other.family) and not differ(*floors):
                 return True
     return False

@@ -1,16 +1,17 @@
 """An index on disk: Tantivy for words, flat arrays for everything else. It is written once and then only mapped."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from hashlib import blake2b
 from itertools import accumulate
 from pathlib import Path
-from typing import Any
+from typing import Any, Self, cast
 
 import msgspec
 import numpy as np
 import tantivy
+from msgspec.structs import replace
 from numpy.typing import NDArray
 from tantivy import Occur, Query
 
@@ -24,10 +25,12 @@ from closeup.places.vocabulary import Vocabulary
 LAYOUT = 14  # raised whenever the same records would give another index, so that old ones are rebuilt
 CHECKSUMS = "checksums.json"
 FETCHED_WHOLE = 128  # matches that are cheaper to fetch and measure than to narrow down block by block
+TOWN_LEVEL = 2  # of a block 20 km wide
 SPARSE = 1000  # matches in all, up to which the smallest block seldom holds enough
 MOST_FETCHED = 2048  # 2 ms; reached only from far outside a place where a chain is very dense
 SORTED_SINGLY = 50  # rows, past which NumPy repays the 20 µs that it takes to start
 KEPT_QUERIES = 1 << 13  # for each field: the common terms, which most look-ups need
+UNION_WINDOW = 4096  # places, for which Tantivy reads all of an OR to see whether one of them matches
 MOST_SCORED = 6000  # postings, about 0.1 ms
 
 
@@ -55,9 +58,13 @@ class Entry(msgspec.Struct, array_like=True, gc=False):
     origin: int  # a hash of who surveyed it
     place: msgspec.Raw
 
+    def shown(self, near: Point | None = None) -> Place:
+        place = _decode_place(self.place)
+        return replace(place, distance=round(distance_m(self.lat, self.lon, *near), 1)) if near else place
+
 
 _decode_entry = msgspec.msgpack.Decoder(Entry).decode
-decode_place = msgspec.msgpack.Decoder(Place).decode
+_decode_place = msgspec.msgpack.Decoder(Place).decode
 
 
 def _schema() -> tantivy.Schema:
@@ -99,6 +106,17 @@ def whole_name(letters: str) -> str:
     return f"'{letters}"
 
 
+def around(near: Point, level: int) -> Query:
+    return any_of(list(map(marked, blocks.blocks_around(*near, level))))
+
+
+def rarest(uses: Mapping[str, int], most: int) -> list[str]:
+    """The rarest of some terms that are used at all, up to so many uses in all."""
+    known = sorted((count, term) for term, count in uses.items() if count)
+    totals = accumulate(count for count, _ in known)
+    return [term for (_, term), total in zip(known, totals, strict=True) if total <= most]
+
+
 def any_of(queries: Sequence[Query]) -> Query:
     return queries[0] if len(queries) == 1 else Query.boolean_query([(Occur.Should, query) for query in queries])
 
@@ -124,9 +142,7 @@ def checksums(folder: Path) -> bytes:
 
 class Index:
     def __init__(self, folder: Path) -> None:
-        """Raises OSError where the folder is missing or is not as it was written."""
-        if (folder / CHECKSUMS).read_bytes() != checksums(folder):
-            raise OSError(f"{folder} is damaged")
+        self.folder = folder
 
         def array(name: str) -> NDArray[Any]:
             return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
@@ -141,6 +157,16 @@ class Index:
         words = tantivy.Index.open(str(folder))
         words.config_reader("manual")
         self._searcher = words.searcher()
+        # One thread wrote the places in order. Reading each hit's own row would take 160 µs a search among millions.
+        firsts = [tantivy.DocAddress(segment, 0) for segment in range(self._searcher.num_segments)]
+        self._first_rows = cast(list[int], self._searcher.fast_field_values("row", firsts))
+
+    @classmethod
+    def checked(cls, folder: Path) -> Self:
+        """Raises OSError where the folder is missing or is not as it was written."""
+        if (folder / CHECKSUMS).read_bytes() != checksums(folder):
+            raise OSError(f"{folder} is damaged")
+        return cls(folder)
 
     def entry(self, row: int) -> Entry:
         return _decode_entry(self._entries[self._offsets[row] : self._offsets[row + 1]])
@@ -154,11 +180,20 @@ class Index:
     def rare_trigrams(self, letters: str) -> list[str]:
         """Those of a name's trigrams that are quick to look up, which are also the most telling."""
         trigrams = {letters[at : at + 3] for at in range(len(letters) - 2)}
-        counted = sorted((self._searcher.doc_freq("letters", trigram), trigram) for trigram in trigrams)
-        totals = accumulate(count for count, _ in counted)
-        return [
-            trigram for (count, trigram), total in zip(counted, totals, strict=True) if count and total <= MOST_SCORED
-        ]
+        return rarest({trigram: self._searcher.doc_freq("letters", trigram) for trigram in trigrams}, MOST_SCORED)
+
+    def postings(self, uses: list[list[int]]) -> float:
+        """About how many are read to find the places with a term of each group, given the uses of those terms."""
+        fewest = min(map(sum, uses))
+        in_unions = sum(sum(group) for group in uses if len(group) > 1)
+        return fewest * len(uses) + in_unions * min(fewest * UNION_WINDOW / max(self.count, 1), 1)
+
+    def region(self, near: Point, share: float) -> Query:
+        """The largest surroundings of a point that hold at most this share of the places, and at least a town."""
+        for level in reversed(blocks.LEVELS[TOWN_LEVEL:]):
+            if self._searcher.doc_freq("mark", block := blocks.block_around(*near, level)) <= share * self.count:
+                break
+        return marked(block)
 
     def best(self, query: Query, limit: int) -> list[int]:
         """The best matches by BM25."""
@@ -172,11 +207,14 @@ class Index:
         """The matches nearest a point, given that there are `at_most` so many in all."""
         if at_most <= SPARSE and len(rows := self.best(query, FETCHED_WHOLE)) < FETCHED_WHOLE:
             return self.by_distance(rows, near)[:limit]
+        rows = []  # each step keeps them, since a larger block may hold more matches than are fetched
         for level in blocks.LEVELS[at_most <= SPARSE :]:
-            rows = self.by_distance(self._all(all_of([query, marked(blocks.block_around(*near, level))])), near)
-            if len(rows) >= limit and self._away_m(rows[0], near) <= blocks.reach_m(near.lat, level):
-                return rows[:limit]
-        return self.by_distance(self._all(query), near)[:limit]
+            in_block = self._all(all_of([query, marked(blocks.block_around(*near, level))]))
+            rows = self.by_distance(list(dict.fromkeys(rows + in_block)), near)[:limit]
+            enough = len(rows) == limit or (rows and level > TOWN_LEVEL)
+            if enough and self._away_m(rows[0], near) <= blocks.reach_m(near.lat, level):
+                return rows
+        return self.by_distance(list(dict.fromkeys(rows + self._all(query))), near)[:limit]
 
     def by_distance(self, rows: list[int], near: Point) -> list[int]:
         if len(rows) < SORTED_SINGLY:
@@ -192,6 +230,4 @@ class Index:
         return rows if len(rows) < FETCHED_WHOLE else self.best(query, MOST_FETCHED)
 
     def _rows(self, hits: Sequence[tuple[object, tantivy.DocAddress]]) -> list[int]:
-        if not hits:
-            return []
-        return self._searcher.fast_field_values("row", [address for _, address in hits])  # type: ignore[return-value]
+        return [self._first_rows[address.segment_ord] + address.doc for _, address in hits]

@@ -5,6 +5,7 @@ import logging
 import shutil
 import tempfile
 import time
+import weakref
 from collections.abc import AsyncIterator, Container, Sequence
 from contextlib import aclosing, asynccontextmanager, suppress
 from hashlib import blake2b
@@ -39,7 +40,7 @@ class Shelf:
         """Open the index of these sources, building it first where it is missing or damaged."""
         folder = self._folder_of(sources)
         try:
-            index = await asyncio.to_thread(Index, folder)
+            index = await asyncio.to_thread(Index.checked, folder)
         except (OSError, ValueError) as error:
             if folder.exists():
                 log.warning("Rebuilding the index of places: %s", error)
@@ -51,10 +52,14 @@ class Shelf:
         return index
 
     async def passing_index(self, records: list[Record]) -> Index:
-        """An index that leaves nothing behind: its files stay mapped after they are deleted."""
+        """An index whose files last only as long as it does."""
         async with self.builder() as builder:
             await builder.add(records)
-            return await asyncio.to_thread(Index, await builder.finish())
+            built = await builder.finish()
+            folder = built.rename(f"{built}-edits")
+        index = await asyncio.to_thread(Index, folder)
+        weakref.finalize(index, shutil.rmtree, folder, ignore_errors=True)
+        return index
 
     @asynccontextmanager
     async def builder(self) -> AsyncIterator[Builder]:

@@ -25,7 +25,8 @@ from closeup.places.words import term
 MOST_PROMINENT = 200
 LANDMARK_M = 250  # further than this, "near" would mislead
 LANDMARKS_TRIED = 8  # on each side along the curve
-WRITER_BYTES = 400_000_000  # Tantivy uses what it needs, and starts another segment past this
+# The most that Tantivy allows; it uses 300 bytes a place. Past this it starts another segment, and each slows a search.
+WRITER_BYTES = 4_000_000_000
 
 _encode = msgspec.msgpack.encode
 

@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, Concatenate, NamedTuple
+from typing import Any, Concatenate
 
 from sqlalchemy import URL, Connection, create_engine, event
 from sqlalchemy.exc import DatabaseError
 
+from closeup.batches import Batches
 from closeup.domain import Unavailable
 from closeup.store.database import P, T
 
@@ -25,9 +26,7 @@ SCRUB_WAIT_MS, SCRUB_AGAIN_S = 50, 1  # ordinary reads end well within the first
 PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
 
 
-class _Job(NamedTuple):
-    work: Callable[[Connection], Any]
-    future: asyncio.Future[Any]
+_Job = Callable[[Connection], Any]
 
 
 class Sqlite:
@@ -41,9 +40,13 @@ class Sqlite:
         self._readers = ThreadPoolExecutor(READERS, "sqlite-read")
         self._writer = ThreadPoolExecutor(1, "sqlite-write")
         self._reading = 0
-        self._waiting: list[_Job] = []
+        self._writes = Batches[_Job, Any](
+            [self._write_all],
+            size=lambda _: MOST_IN_BATCH,
+            most_waiting=MOST_WAITING,
+            refusal="The server has too much to save; try again in a few seconds.",
+        )
         self._scrubbing: asyncio.Task[None] | None = None
-        self._draining: asyncio.Task[None] | None = None
 
     async def read(self, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         if self._reading >= MOST_WAITING:
@@ -60,13 +63,8 @@ class Sqlite:
             self._reading -= 1
 
     async def write(self, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        if len(self._waiting) >= MOST_WAITING:
-            raise Unavailable("The server has too much to save; try again in a few seconds.")
-        future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        self._waiting.append(_Job(lambda connection: work(connection, *args, **kwargs), future))
-        if self._draining is None or self._draining.done():
-            self._draining = asyncio.create_task(self._drain())
-        return await future
+        result: T = await self._writes.submit(lambda connection: work(connection, *args, **kwargs))
+        return result
 
     async def scrub(self) -> None:
         """Empty the write-ahead log, whose old pages still hold what was deleted.
@@ -79,8 +77,7 @@ class Sqlite:
     async def close(self) -> None:
         if self._scrubbing:
             self._scrubbing.cancel()
-        if self._draining:
-            await self._draining
+        await self._writes.drained()
         self._readers.shutdown()
         self._writer.shutdown()
         self._engine.dispose()
@@ -102,20 +99,8 @@ class Sqlite:
 
         return await asyncio.wrap_future(self._writer.submit(run))
 
-    async def _drain(self) -> None:
-        while batch := self._waiting[:MOST_IN_BATCH]:
-            del self._waiting[:MOST_IN_BATCH]
-            try:
-                outcomes = await asyncio.wrap_future(self._writer.submit(self._commit, batch))
-            except Exception as error:
-                outcomes = [error] * len(batch)
-            for job, outcome in zip(batch, outcomes, strict=True):
-                if job.future.cancelled():
-                    continue
-                if isinstance(outcome, Exception):
-                    job.future.set_exception(outcome)
-                else:
-                    job.future.set_result(outcome)
+    async def _write_all(self, batch: list[_Job]) -> list[object]:
+        return await asyncio.wrap_future(self._writer.submit(self._commit, batch))
 
     def _commit(self, batch: list[_Job]) -> list[object]:
         """Each job's result or error. A job that fails is undone alone; a database that fails undoes them all."""
@@ -125,7 +110,7 @@ class Sqlite:
             for job in batch:
                 driver.execute("SAVEPOINT job")
                 try:
-                    outcomes.append(job.work(connection))
+                    outcomes.append(job(connection))
                 except Exception as error:
                     if _is_outage(error):
                         raise

@@ -1,6 +1,6 @@
-"""The engine, in a process of its own at a lower priority.
+"""An object in a process of its own, at a lower priority, where a thread would share the interpreter's lock.
 
-A thread would share the interpreter's lock with searches. The process ends with its pipe, so it outlives no server.
+The process ends with its pipe, so it outlives no server.
 """
 
 import asyncio
@@ -12,39 +12,37 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from typing import Any, Concatenate
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 
-from closeup.archive.engine import Engine
-from closeup.archive.weights import Weights, stages_named
 from closeup.domain import Problem, Unavailable
-from closeup.sentences import Sentences
-from closeup.settings import Settings
-from closeup.store.database import P, T
 
 log = logging.getLogger(__name__)
 
+Held = TypeVar("Held")
+P = ParamSpec("P")
+T = TypeVar("T")
+
 MOST_WAITING = 200  # a second or two of look-ups: past that, a refusal is kinder than a wait
-NICENESS = 5  # where cores are short, searches get three parts in four
+NICENESS = 5  # where cores are short, the event loop gets three parts in four
 SIZE_BYTES = 4
 # -P keeps the working folder off the path, where a stray `closeup` or `numpy` would be run instead.
-COMMAND = sys.executable, "-P", "-c", "from closeup.archive.worker import serve; serve()"
+COMMAND = sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"
 
 
-class Worker:
-    """Starts with the first call. If it dies, `on_loss` is told, and the next call starts an empty one."""
+class Child(Generic[Held]):
+    """Starts with the first call. If it dies, `on_loss` is told, and the next call makes a new object."""
 
-    def __init__(self, settings: Settings, on_loss: Callable[[], None]) -> None:
-        self._settings = Settings(models=settings.models, archive_stages=settings.archive_stages)
-        self._on_loss = on_loss
+    def __init__(self, name: str, make: Callable[[], Held], on_loss: Callable[[], None]) -> None:
+        self._name, self._make, self._on_loss = name, make, on_loss
         self._process: asyncio.subprocess.Process | None = None
         self._turn = asyncio.Lock()
         self._exchanges: set[asyncio.Task[Any]] = set()
         self._losses = 0
 
-    async def call(self, work: Callable[Concatenate[Engine, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        """Run a module's function, or a method of `Engine`, on the engine."""
+    async def call(self, work: Callable[Concatenate[Held, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Run a module's function, or a method of the object, on the object."""
         if len(self._exchanges) >= MOST_WAITING:
-            raise Unavailable("The archive has too much to look up; try again in a few seconds.")
+            raise Unavailable(f"{self._name} has too much to look up; try again in a few seconds.")
         exchange = asyncio.create_task(self._exchange(_frame((work, args, kwargs)), self._losses))
         self._exchanges.add(exchange)
         exchange.add_done_callback(self._exchanges.discard)
@@ -62,10 +60,10 @@ class Worker:
 
     async def _exchange(self, request: bytes, losses: int) -> Any:
         async with self._turn:
-            if losses == self._losses:  # or else the call was meant for an engine that is gone
+            if losses == self._losses:  # or else the call was meant for an object that is gone
                 try:
                     if self._process is None:
-                        self._process, request = await _start(), _frame(self._settings) + request
+                        self._process, request = await _start(), _frame(self._make) + request
                     requests, replies = self._process.stdin, self._process.stdout
                     assert requests
                     assert replies
@@ -74,11 +72,11 @@ class Worker:
                         await replies.readexactly(int.from_bytes(await replies.readexactly(SIZE_BYTES)))
                     )
                 except (OSError, EOFError, RuntimeError) as error:  # uvloop raises the last for a closed pipe
-                    log.error("The archive's process has ended, and will be started again: %s", error)
+                    log.error("%s has lost its process, which will be started again: %s", self._name, error)
                     self._losses += 1
                     self._on_loss()
                     await self._end()
-            return Unavailable("The archive is starting again; try again in a few seconds.")
+            return Unavailable(f"{self._name} is starting again; try again in a few seconds.")
 
     async def _end(self) -> None:
         if process := self._process:
@@ -105,19 +103,14 @@ def serve() -> None:
     requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not pass for a reply
     messages = iter(lambda: requests.read(int.from_bytes(requests.read(SIZE_BYTES))), b"")
-    settings: Settings = pickle.loads(next(messages))
-
-    @cache
-    def engine() -> Engine:
-        return Engine(Sentences(settings.models), Weights.read(settings.models), stages_named(settings.archive_stages))
-
+    held = cache(pickle.loads(next(messages)))
     for work, args, kwargs in map(pickle.loads, messages):
         try:
-            outcome = work(engine(), *args, **kwargs)
+            outcome = work(held(), *args, **kwargs)
         except Problem as problem:
             outcome = problem
         except Exception as error:
-            log.exception("The archive's process failed at %s", work.__name__)
+            log.exception("A process of the server failed at %s", work.__qualname__)
             outcome = RuntimeError(repr(error))
         replies.write(_frame(outcome))
         replies.flush()
