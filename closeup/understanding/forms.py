@@ -5,7 +5,7 @@ from itertools import product
 from typing import NamedTuple
 
 from closeup.domain import MINUTE, Kind
-from closeup.understanding.templates import WH_OPENERS, YES_NO_OPENERS, without_place
+from closeup.understanding.templates import WH_OPENERS, YES_NO_OPENERS, uncontracted, without_place
 
 
 class AnswerForm(NamedTuple):
@@ -130,7 +130,6 @@ _LEAD_IN = re.compile(
     r"(?:know|tell me|tell us|say|check|see) (?=how|wh)|tell me (?=how|wh))?"
 )
 _WORD = re.compile(r"[\w']+")
-_CONTRACTED = re.compile(r"\b(how|what|where|when|who)'?s\b")
 _REQUESTS = _words("describe tell name list share send show recommend suggest")
 
 
@@ -140,7 +139,7 @@ def answer_form(question: str, place_name: str | None = None) -> AnswerForm:
     >>> answer_form("How long is the queue at <POI>?").choices[:2]
     ('No queue', 'Under 5 min')
     """
-    plain = _CONTRACTED.sub(r"\1 is", " ".join(_WORD.findall(without_place(question, place_name))))
+    plain = uncontracted(" ".join(_WORD.findall(without_place(question, place_name))))
     text = _LEAD_IN.sub("", plain)
     words = text.split()
     choices = _choices(text, words)

@@ -7,7 +7,7 @@ else, while a missed one only asks twice, so every word counts unless it is list
 import re
 import unicodedata
 
-from closeup.understanding.templates import WH_OPENERS, without_place
+from closeup.understanding.templates import WH_OPENERS, uncontracted, without_place
 
 
 def _words(text: str) -> frozenset[str]:
@@ -96,7 +96,6 @@ _ARTICLE = re.compile(
     r"(^|\b(?:there|there's|is|was|still|have|has|got|get|for|in|on|at|of|with|to|such|not|and|or|find|need|see|"
     r"currently|now|be|been)\s+)a\s+(?=\w)"
 )
-_CONTRACTED = re.compile(r"\b(how|what|where|when|who)'?s\b")
 _NONE_LEFT = re.compile(r"(\b(?:any|there|have|many|much) .*\w) left(?=(?: (?:right now|now|today|here))*\W*$)")
 _CLOSING = re.compile(r"\b(on|in|still)(?=(?: (?:at|here|right now|now|today|tonight|yet)\b.*)?\W*$)")
 _TOKEN = re.compile(r"[-+$€£]?\d+(?:[.:/]\d+)*[^\W_]*[%+]?|(?:[^\s!-/:-@\[-`{-~“”‘–—…¿¡？。，！、]|(?<=\w)'(?=\w))+\+?")
@@ -118,7 +117,7 @@ def gist(question: str, place_name: str | None = None) -> str:
     text = _RAILWAY.sub(lambda line: f"{line[0]}route", _ARTICLE.sub(r"\1", text))
     # "On" says something in "is the fountain on", and so does "still" in "is the water still".
     text = _CLOSING.sub(r"\1ward", " ".join(_PLACE.sub(" ", text).split()))
-    text = _NONE_LEFT.sub(r"\1 available", _CONTRACTED.sub(r"\1 is", text))
+    text = _NONE_LEFT.sub(r"\1 available", uncontracted(text))
     terms = [term for term in _terms(_TOKEN.findall(text)) if term not in FILLER]
     if not JOINING.isdisjoint(terms):
         return " ".join(terms)

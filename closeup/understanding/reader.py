@@ -17,6 +17,11 @@ from closeup.understanding.writer import Draft, Writer
 # Half of the training queries are live, and far fewer of a search box's. Up to here the validation set loses 1% of
 # its live queries, and past 0.9 it loses them fast.
 LIVE_FROM = 0.85
+# Below this the tagger is sure of a generic query, whatever it names: "is facebook down".
+UNSURE_FROM = 0.1
+# A second try has to do better than a first. From here on the validation set's generic queries all stay so.
+LIVE_AT_SECOND_TRY = 0.92
+PLAIN_NAME = split("Marlow Hall")  # any will do whose words could be nothing but a place's name
 # Keeping a query as typed skips the writer, so the tagger has to be sure that it needs no mending.
 WORDED_FROM = 0.9
 # A draft this likely leaves no room for a rival worth showing. Below it the beam runs, at four times the cost.
@@ -45,7 +50,7 @@ class Reader:
 
     def read(self, queries: list[str]) -> list[Reading]:
         split_queries = [split(query, self._speller.respell) for query in queries]
-        tagged = list(zip(queries, split_queries, self._tagger.tag(split_queries), strict=True))
+        tagged = list(zip(queries, split_queries, self._tag(split_queries), strict=True))
         doubts = {
             at: (query, words, tagging._replace(span=tagging.doubted))
             for at, (query, words, tagging) in enumerate(tagged)
@@ -55,6 +60,24 @@ class Reader:
         for at, otherwise in zip(doubts, readings[len(tagged) :], strict=True):
             readings[at] = readings[at]._replace(otherwise=otherwise)
         return readings[: len(tagged)]
+
+    def _tag(self, queries: list[list[Word]]) -> list[Tagging]:
+        """A name's own words can sway the tagger ("the rising sun"), so a doubtful question is tried with a plain name.
+
+        Only a well-formed question is won back so: doubtful keywords beside a plain name pass for live far too often.
+        """
+        taggings = self._tagger.tag(queries)
+        names = {
+            at: span
+            for at, (live, _, span, _) in enumerate(taggings)
+            if span and UNSURE_FROM <= live < LIVE_FROM and queries[at][0].plain in OPENERS
+        }
+        renamed = [[*queries[at][:start], *PLAIN_NAME, *queries[at][end:]] for at, (start, end) in names.items()]
+        for (at, (start, end)), again in zip(names.items(), self._tagger.tag(renamed) if names else [], strict=True):
+            is_question = again.worded > 0.5 and again.span == (start, start + len(PLAIN_NAME))
+            if is_question and again.live >= LIVE_AT_SECOND_TRY:
+                taggings[at] = again._replace(span=(start, end))
+        return taggings
 
     def _interpret(self, tagged: list[tuple[str, list[Word], Tagging]]) -> list[Reading]:
         readings: list[Reading] = []

@@ -11,6 +11,7 @@ YES_NO_OPENERS = frozenset(
 WH_OPENERS = frozenset("how what which where when who why how's what's where's when's who's whose".split())
 OPENERS = YES_NO_OPENERS | WH_OPENERS
 
+_CONTRACTED = re.compile(r"\b(how|what|where|when|who)'?s\b")
 _AT_PLACE = re.compile(rf"\b(?:at|in|on) (?:the )?{POI}(?! (?:stop|station|branch|outlet|line|route)\b)")
 _NEAR_PLACE = re.compile(rf"\b(near|around|from|outside|along|through) (?:the )?{POI}")
 # In "is the <POI> pool open" the name qualifies a noun; in "is the <POI> open" too little follows for that.
@@ -51,6 +52,10 @@ def without_place(question: str, place_name: str | None) -> str:
             if before.lower().endswith(_BEFORE_A_NAME) and not _NAME_GOES_ON.match(after):
                 return f"{before} @ {after}".lower()
     return text.lower()
+
+
+def uncontracted(text: str) -> str:
+    return _CONTRACTED.sub(r"\1 is", text)
 
 
 def _find_words(text: str, words: str) -> int:

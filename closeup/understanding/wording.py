@@ -21,6 +21,8 @@ HERE = {
     }.items()
     for wording in wordings.split(", ")
 }
+# Before "here" these may be what is asked ("is the wifi down here"), and where they are not, they do no harm.
+_STATES = frozenset(("up", "down", "out", "over"))
 TIMES = frozenset("right now rn today tonight tonite currently atm yet this morning afternoon evening".split())
 NEGATIONS = frozenset("not no never without isn't isnt aren't arent can't cant cannot doesn't doesnt won't".split())
 _NOT_NEGATING = re.compile(r"\b(?:or|a) not?\b|\bnot (?:yet|sure)\b|\bno (?:need|idea)\b| no$")
@@ -77,7 +79,7 @@ def _find_here(plain: list[str]) -> tuple[Span, str]:
     for length in (3, 2, 1):
         for start in range(len(plain) - length + 1):
             if (preposition := HERE.get(tuple(plain[start : start + length]))) is not None:
-                return (start, start + length), preposition
+                return (start + (plain[start] in _STATES), start + length), preposition
     end = len(plain)
     while end > 1 and (plain[end - 1] in TIMES or plain[end - 1] in MARKS) and plain[end - 2] != "the":
         end -= 1

@@ -67,9 +67,22 @@ def test_a_query_that_names_no_place_is_about_here(reader, query, text):
     assert (reading.here, reading.place_text, fill(reading.template, None)) == (True, None, text)
 
 
+@pytest.mark.parametrize("state", ["wifi down", "power out", "game over", "scaffolding up"])
+def test_a_state_before_here_stays_in_the_question(reader, state):
+    [reading] = reader.read([f"is the {state} here"])
+    assert fill(reading.template, None) == f"Is the {state} here?"
+
+
+def test_a_plain_question_is_live_whatever_its_place_is_called(reader):
+    names = ["lau pa sat", "best buy", "blu jaz"]
+    readings = reader.read([form.format(name) for form in ("how crowded is {}", "is {} open") for name in names])
+    assert [(reading.live, reading.place_text) for reading in readings] == [(True, name) for name in names] * 2
+
+
 def test_near_misses_and_other_languages_get_no_question(reader):
     queries = [
         *("maxwell food centre history", "louvre tickets", "laksa recipe", "message queue tutorial", "pizza near me"),
+        *("is facebook down", "what day is the met closed"),
         *("hay mucha gente en el prado ahora", "есть ли очередь в эрмитаж сейчас", "牛车水现在人多吗", "", "?"),
     ]
     assert [query for query, reading in zip(queries, reader.read(queries), strict=True) if reading.live] == []
