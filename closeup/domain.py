@@ -3,6 +3,7 @@
 Inside the program a time is seconds since the epoch and a distance is metres.
 """
 
+import hashlib
 import math
 import re
 import secrets
@@ -214,6 +215,11 @@ class Question(Struct, frozen=True, kw_only=True):
 
 def new_id() -> str:
     return secrets.token_hex(10)
+
+
+def digest_of(secret: str) -> str:
+    """What is stored in a secret's place. A fast hash is enough: in so many random bits there is nothing to guess."""
+    return hashlib.sha256(secret.encode()).hexdigest()
 
 
 def one_line(text: str) -> str:

@@ -23,7 +23,7 @@ class Unfollowed(Event, frozen=True):
 
 
 class Lasting(Event, frozen=True, kw_only=True):
-    """An event that no node may miss. Pass it through `Bus.remember` in the transaction that causes it."""
+    """An event that no node may miss. It goes through `Bus.commit`, or `Bus.remember` in its own transaction."""
 
     event_id: str = field(default_factory=new_id)
 

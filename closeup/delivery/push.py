@@ -1,6 +1,5 @@
 """Web Push: subscriptions, and messages encrypted for one browser (RFC 8291) and signed by this server (RFC 8292)."""
 
-import hashlib
 import hmac
 import math
 import time
@@ -19,7 +18,7 @@ from sqlalchemy import Row
 
 from closeup.delivery.post import Letter, Post, Reply, parse_url
 from closeup.delivery.wording import Notification
-from closeup.domain import HOUR, Invalid
+from closeup.domain import HOUR, Invalid, digest_of
 from closeup.settings import Settings
 from closeup.store import recipients
 from closeup.store.database import Database
@@ -76,10 +75,10 @@ class Push:
         if not _are_usable(keys):
             raise Invalid("keys are not those of a push subscription; send the browser's subscription unchanged.")
         fields = {"origin": _origin(url), "endpoint": subscription.endpoint, "p256dh": keys.p256dh, "auth": keys.auth}
-        await self._database.write(recipients.subscribe, _id_of(subscription.endpoint), device, now, **fields)
+        await self._database.write(recipients.subscribe, digest_of(subscription.endpoint), device, now, **fields)
 
     async def unsubscribe(self, device: str, endpoint: str = "") -> None:
-        await self._database.write(recipients.unsubscribe, device, _id_of(endpoint) if endpoint else None)
+        await self._database.write(recipients.unsubscribe, device, digest_of(endpoint) if endpoint else None)
 
     async def send(self, to: Row[Any], notification: Notification, lasts_s: float) -> Reply:
         url, auth = httpx.URL(to.endpoint), _decode(to.auth)
@@ -126,10 +125,6 @@ def _are_usable(keys: PushKeys) -> bool:
 
 def _origin(url: httpx.URL) -> str:
     return f"{url.scheme}://{url.netloc.decode()}"
-
-
-def _id_of(endpoint: str) -> str:
-    return hashlib.sha256(endpoint.encode()).hexdigest()
 
 
 def _encode(raw: bytes) -> str:

@@ -1,6 +1,5 @@
 """Anonymous devices and the secrets that stand for them. Only a secret's digest is ever stored."""
 
-import hashlib
 import secrets
 import time
 from collections.abc import Collection
@@ -11,7 +10,7 @@ from sqlalchemy import Connection
 
 from closeup.bus import REMEMBERED_S, Bus, DeviceErased, TokensRevoked
 from closeup.devices.joining import admit
-from closeup.domain import HOUR, Forbidden, Invalid, Scope, Unauthorized, Unavailable, new_id, one_line
+from closeup.domain import HOUR, Forbidden, Invalid, Scope, Unauthorized, Unavailable, digest_of, new_id, one_line
 from closeup.store import devices
 from closeup.store.database import Database
 
@@ -70,11 +69,11 @@ class Identities:
 
     def remembered(self, secret: str) -> Caller | None:
         """Whose secret this is, if that is known without the database."""
-        digest = _digest(secret)
+        digest = digest_of(secret)
         return self._tokens.get(digest) or self._of_keys.get(digest)
 
     async def look_up(self, secret: str) -> Caller:
-        digest, revocations = _digest(secret), self._revocations
+        digest, revocations = digest_of(secret), self._revocations
         try:
             caller = await self._database.read(_key if secret.startswith(KEY_PREFIX) else _holder, digest)
         except Unavailable:
@@ -106,10 +105,10 @@ class Identities:
             if join_code is not None:
                 admit(connection, join_code, time.time())
             devices.add(connection, device, source)
-            devices.add_token(connection, device, _digest(token), "device")
+            devices.add_token(connection, device, digest_of(token), "device")
 
         await self._database.write(register)
-        self._tokens[_digest(token)] = Caller("device", device)
+        self._tokens[digest_of(token)] = Caller("device", device)
         return device, token
 
     async def issue_tracker_token(self, device: str) -> str:
@@ -117,7 +116,7 @@ class Identities:
         return await self._replace(device, "tracker")
 
     async def revoke_tracker_token(self, device: str) -> None:
-        self._bus.publish(await self._database.write(self._revoke, device, "tracker"))
+        await self._bus.commit(self._database, _revoke, device, "tracker")
 
     async def issue_handover_code(self, device: str) -> str:
         """A code with which one more browser or app can become this device."""
@@ -127,9 +126,9 @@ class Identities:
         token = _new_secret()
 
         def redeem(connection: Connection) -> str:
-            if not (device := devices.redeem(connection, _digest(code), time.time())):
+            if not (device := devices.redeem(connection, digest_of(code), time.time())):
                 raise Unauthorized("This code is unknown, used or expired; get another from POST /v1/me/handover.")
-            devices.add_token(connection, device, _digest(token), "device")
+            devices.add_token(connection, device, digest_of(token), "device")
             return device
 
         return await self._database.write(redeem), token
@@ -143,17 +142,14 @@ class Identities:
     async def _replace(self, device: str, role: str, expires_at: float | None = None) -> str:
         secret = _new_secret()
 
-        def swap(connection: Connection) -> TokensRevoked:
+        def swap(connection: Connection) -> list[TokensRevoked]:
             devices.require(connection, device)
-            revoked = self._revoke(connection, device, role)
-            devices.add_token(connection, device, _digest(secret), role, expires_at)
+            revoked = _revoke(connection, device, role)
+            devices.add_token(connection, device, digest_of(secret), role, expires_at)
             return revoked
 
-        self._bus.publish(await self._database.write(swap))
+        await self._bus.commit(self._database, swap)
         return secret
-
-    def _revoke(self, connection: Connection, device: str, role: str) -> TokensRevoked:
-        return self._bus.remember(connection, TokensRevoked(devices.remove_tokens(connection, device, role)))
 
     def _forget_tokens(self, event: TokensRevoked) -> None:
         self._revocations += 1
@@ -169,8 +165,12 @@ async def create_key(database: Database, name: str, scopes: Collection[Scope]) -
     if not 0 < len(name := one_line(name)) <= LONGEST_NAME:
         raise Invalid(f"A key's name needs 1 to {LONGEST_NAME} characters.")
     key = KEY_PREFIX + _new_secret()
-    await database.write(devices.add_key, name, _digest(key), scopes)
+    await database.write(devices.add_key, name, digest_of(key), scopes)
     return key
+
+
+def _revoke(connection: Connection, device: str, role: str) -> list[TokensRevoked]:
+    return [TokensRevoked(devices.remove_tokens(connection, device, role))]
 
 
 def _key(connection: Connection, digest: str) -> Caller | None:
@@ -186,8 +186,3 @@ def _holder(connection: Connection, digest: str) -> Caller | None:
 def _new_secret() -> str:
     # Hexadecimal survives every tracker app's settings screen, and never begins like a key.
     return secrets.token_hex(20)
-
-
-def _digest(secret: str) -> str:
-    # A fast hash is enough: with 160 random bits there is nothing to guess.
-    return hashlib.sha256(secret.encode()).hexdigest()

@@ -1,13 +1,12 @@
 """Where a new device comes from, and the links that let it into a closed installation."""
 
-import hashlib
 import hmac
 import secrets
 from ipaddress import ip_network
 
 from sqlalchemy import Connection
 
-from closeup.domain import DAY, Forbidden, Invalid
+from closeup.domain import DAY, Forbidden, Invalid, digest_of
 from closeup.settings import Settings
 from closeup.store import join_links
 
@@ -52,13 +51,9 @@ def is_shared(source: str) -> bool:
 
 def new_code() -> tuple[str, str]:
     """A join link's code, and the digest that is stored in its place."""
-    return (code := secrets.token_urlsafe(15)), _digest(code)
+    return (code := secrets.token_urlsafe(15)), digest_of(code)
 
 
 def admit(connection: Connection, code: str, now: float) -> None:
-    if not join_links.use(connection, _digest(code), now):
+    if not join_links.use(connection, digest_of(code), now):
         raise Forbidden("This CloseUp needs a join link that is still valid; ask whoever runs it for one.")
-
-
-def _digest(code: str) -> str:
-    return hashlib.sha256(code.encode()).hexdigest()

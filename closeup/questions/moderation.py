@@ -1,17 +1,17 @@
 """Reports and blocks from users, and hiding, restoring and banning by the operator. Nobody learns who wrote what."""
 
-from collections.abc import Callable
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
-from closeup.bus import Bus, Event, Lasting, NotesChanged, QuestionRemoved, QuestionSaved
+from closeup.bus import Bus, Event, NotesChanged, QuestionRemoved, QuestionSaved
 from closeup.domain import Conflict, one_line
 from closeup.questions import authors, inviting
 from closeup.questions.answering import counted
 from closeup.questions.board import Board
+from closeup.questions.people import uninvite
 from closeup.store import answers, cases, devices, notes, questions, standing
 from closeup.store.cases import PostKind
 from closeup.store.database import AnyRow, Database
@@ -38,43 +38,31 @@ class Moderation:
         self._database, self._bus, self._board = database, bus, board
 
     async def report(self, device: str, report: Report, now: float) -> None:
-        await self._apply(lambda connection: _report(connection, device, report, now))
+        await self._bus.commit(self._database, _report, device, report, now)
 
     async def block(self, device: str, subject: Subject, now: float) -> None:
         """It looks the same whether or not the author is still known, or was blocked before."""
         # Only the question that was named leaves the inbox: any other that left would show who wrote it.
-        invited = [posting for posting in self._board.inbox(device, now) if posting.question.id == subject.id]
+        named = {subject.id} & {posting.question.id for posting in self._board.inbox(device, now)}
 
         def block(connection: Connection) -> list[Event]:
             devices.require(connection, device)
             author = cases.post(connection, subject.kind, subject.id).device
             cases.block(connection, device, None if author == device else author, subject.kind)
-            return [_uninvite(connection, subject.id, device, now)] if invited else []
+            return uninvite(connection, device, named, now)
 
-        await self._apply(block)
+        await self._bus.commit(self._database, block)
 
     async def open_case(self, subject: Subject, now: float) -> AnyRow:
         return await self._database.write(_case, subject.kind, subject.id, now)
 
     async def decide(self, id: str, action: Action, reason: str, now: float) -> AnyRow:
-        inboxes = {posting.question.id: posting.invitations.keys() for posting in self._board.open(now)}
-
-        def decide(connection: Connection) -> list[Event]:
-            case = cases.get(connection, id)
-            # A ban's reason is kept with the device, where the same words in the log would tie it to this post.
-            cases.log(connection, id, action, "" if action == "ban" else one_line(reason), now)
-            events = _set_hidden(connection, case, action != "restore", now)
-            cases.change(connection, id, reviewed=True)
-            if action == "ban":
-                events += _ban(connection, case.device, one_line(reason), now)
-                invited = sorted(question for question, invitees in inboxes.items() if case.device in invitees)
-                events += [
-                    _uninvite(connection, each.id, case.device, now) for each in questions.get_many(connection, invited)
-                ]
-            return events
-
-        await self._apply(decide)
-        return await self._database.write(cases.get, id)
+        await self._bus.commit(self._database, _decide, id, action, one_line(reason), now)
+        case = await self._database.write(cases.get, id)
+        if action == "ban":
+            invited_to = [posting.question.id for posting in self._board.inbox(case.device, now)]
+            await self._bus.commit(self._database, uninvite, case.device, invited_to, now)
+        return case
 
     async def lift_ban(self, id: str, now: float) -> None:
         def lift(connection: Connection) -> None:
@@ -82,13 +70,6 @@ class Moderation:
             cases.log(connection, None, "unban", "", now)
 
         await self._database.write(lift)
-
-    async def _apply(self, work: Callable[[Connection], list[Event]]) -> None:
-        def remembering(connection: Connection) -> list[Event]:
-            return [self._bus.remember(connection, e) if isinstance(e, Lasting) else e for e in work(connection)]
-
-        for event in await self._database.write(remembering):
-            self._bus.publish(event)
 
 
 def _case(connection: Connection, kind: PostKind, id: str, now: float) -> AnyRow:
@@ -106,6 +87,15 @@ def _report(connection: Connection, device: str, report: Report, now: float) -> 
         return []
     cases.log(connection, case.id, "hide", f"Reported from {HIDING_SOURCES} sources", now, automatic=True)
     return _set_hidden(connection, case, True, now)
+
+
+def _decide(connection: Connection, id: str, action: Action, reason: str, now: float) -> list[Event]:
+    case = cases.get(connection, id)
+    # A ban's reason is kept with the device, where the same words in the log would tie it to this post.
+    cases.log(connection, id, action, "" if action == "ban" else reason, now)
+    events = _set_hidden(connection, case, action != "restore", now)
+    cases.change(connection, id, reviewed=True)
+    return events + _ban(connection, case.device, reason, now) if action == "ban" else events
 
 
 def _ban(connection: Connection, device: str | None, reason: str, now: float) -> list[Event]:
@@ -146,8 +136,3 @@ def _set_hidden(connection: Connection, case: AnyRow, hidden: bool, now: float) 
     question = questions.save(connection, question, shows=True)
     standing.mark_ungraded(connection, question.id)
     return [QuestionRemoved(question.id) if question.hidden else QuestionSaved(question)]
-
-
-def _uninvite(connection: Connection, id: str, device: str, now: float) -> QuestionSaved:
-    question = inviting.end(connection, questions.get(connection, id, lock=True), [device], "withdrawn", now)
-    return QuestionSaved(questions.save(connection, question, shows=False))

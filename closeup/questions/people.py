@@ -1,16 +1,17 @@
 """A person's own side: their wishes, their whereabouts, their questions, and taking it all away."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any
 
 import msgspec
 from sqlalchemy import Connection
 
 from closeup import geo
-from closeup.bus import Bus, DeviceErased, Event, Lasting, LocationOff, QuestionRemoved, QuestionSaved, TokensRevoked
+from closeup.bus import Bus, DeviceErased, Event, LocationOff, QuestionRemoved, QuestionSaved, TokensRevoked
 from closeup.devices.identities import Caller
 from closeup.devices.preferences import Preferences
-from closeup.domain import MINUTE, Invitation, Point, Question
+from closeup.domain import MINUTE, Invitation, NotFound, Point, Question
 from closeup.places import Places
 from closeup.questions import inviting, routing
 from closeup.questions.answering import take_back
@@ -107,12 +108,7 @@ class People:
             lead = lead_for(device, site, self._presence, stay, now)
             if lead and proof(lead) and routing.is_welcome(site, lead, wishes) and not is_settled(posting.question):
                 fitting.append(posting)
-        done = await self._database.read(invitations.involved, [p.question.id for p in fitting], [device])
-        untouched = [p for p in fitting if (p.question.id, device) not in done or device in p.invitations]
-        blocked = await self._database.read(
-            lambda connection: {p for p in untouched if cases.blocking(connection, p.question.id, [device])}
-        )
-        untouched = [posting for posting in untouched if posting not in blocked]
+        untouched = await self._database.read(_untouched, device, fitting)
         return min(untouched, key=lambda posting: len(posting.question.answers), default=None)
 
     async def export(self, device: str) -> dict[str, list[dict[str, Any]]]:
@@ -121,28 +117,39 @@ class People:
     async def erase(self, device: str, now: float) -> None:
         """Remove a device with its answers and the questions that it alone asked, from the files' free space too."""
         invited_to = [posting.question.id for posting in self._board.inbox(device, now)]
-
-        def erase(connection: Connection) -> list[Event]:
-            events = _erase(connection, device, invited_to, now)
-            return [self._bus.remember(connection, event) if isinstance(event, Lasting) else event for event in events]
-
-        for event in await self._database.write(erase):
-            self._bus.publish(event)
+        await self._bus.commit(self._database, _erase, device, invited_to, now)
         await self._database.scrub()
 
     async def _withdraw(self, device: str, now: float, no_longer: Callable[[Question, Invitation], bool]) -> None:
-        def withdraw(connection: Connection, id: str) -> Question:
-            question = inviting.end(connection, questions.get(connection, id, lock=True), [device], "withdrawn", now)
-            return questions.save(connection, question, shows=False)
+        inbox = self._board.inbox(device, now)
+        if ids := [
+            posting.question.id for posting in inbox if no_longer(posting.question, posting.invitations[device])
+        ]:
+            await self._bus.commit(self._database, uninvite, device, ids, now)
 
-        for posting in self._board.inbox(device, now):
-            if no_longer(posting.question, posting.invitations[device]):
-                self._bus.publish(QuestionSaved(await self._database.write(withdraw, posting.question.id)))
+
+def uninvite(connection: Connection, device: str, ids: Iterable[str], now: float) -> list[Event]:
+    """Withdraw a device's invitations to these questions."""
+    events: list[Event] = []
+    for id in sorted(ids):
+        with suppress(NotFound):  # hidden or erased since the board last heard of it, and so in no inbox
+            question = inviting.end(connection, questions.get(connection, id, lock=True), [device], "withdrawn", now)
+            events.append(QuestionSaved(questions.save(connection, question, shows=False)))
+    return events
 
 
 def _preferences(connection: Connection, device: str) -> Preferences:
     rows = devices.rows(connection, [device])
     return msgspec.convert(rows[0].preferences if rows else {}, Preferences)
+
+
+def _untouched(connection: Connection, device: str, postings: list[Posting]) -> list[Posting]:
+    """Those that a device has not asked, answered, let go by or blocked."""
+    done = invitations.involved(connection, [posting.question.id for posting in postings], [device])
+    new = (
+        posting for posting in postings if (posting.question.id, device) not in done or device in posting.invitations
+    )
+    return [posting for posting in new if not cases.blocking(connection, posting.question.id, [device])]
 
 
 def _erase(connection: Connection, device: str, invited_to: list[str], now: float) -> list[Event]:

@@ -5,7 +5,7 @@ from closeup.devices.preferences import Hours, MutedPlace, Preferences, PrivateZ
 from closeup.domain import HOUR, MINUTE
 from closeup.questions.asking import Ask
 from closeup.questions.router import Router
-from closeup.store import devices
+from closeup.store import devices, questions
 from tests.support.town import CANTEEN, north_of
 
 SUBJECTS = ["lift working", "toilet clean", "wifi down", "floor wet", "music loud", "gate locked"]
@@ -150,3 +150,11 @@ async def test_an_invitation_ends_with_the_check_in_that_brought_it(town):
     assert town.invited(id) == {visitor}
     await town.wait(61 * MINUTE)
     assert not town.invited(id)
+
+
+async def test_a_wish_is_granted_even_if_a_question_in_the_inbox_has_just_been_erased(town):
+    person, services = await town.person(CANTEEN), town.services
+    gone, kept = await town.ask(), await town.ask("Is it loud?")
+    await services.database.write(questions.remove, services.board.get(gone).question)  # by another node
+    await services.people.switch_location_off(person, town.now)
+    assert person not in town.invited(kept)
