@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from closeup import geo
 from closeup.bus import Bus, DeviceErased, Event, LocationOff, QuestionRemoved, QuestionSaved, TokensRevoked
-from closeup.devices.identities import Caller
+from closeup.devices.identities import Caller, belongs_to_key
 from closeup.devices.preferences import Preferences
 from closeup.domain import MINUTE, Invitation, NotFound, Point, Question
 from closeup.places import Places
@@ -166,5 +166,6 @@ def _erase(connection: Connection, device: str, invited_to: list[str], now: floa
             shows = (after.answers, after.tally) != (question.answers, question.tally)
             saved = questions.save(connection, after, shows=shows)
             events += [] if saved.hidden else [QuestionSaved(saved)]
-    devices.erase(connection, device)
+    # Only a service key's user can come back under the same id.
+    devices.erase(connection, device, keep_ban=belongs_to_key(device))
     return events

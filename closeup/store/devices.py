@@ -33,8 +33,12 @@ def rows(connection: Connection, ids: Collection[str]) -> list[AnyRow]:
     return list(connection.execute(select(devices).where(devices.c.id.in_(ids))))
 
 
-def erase(connection: Connection, device: str) -> None:
-    connection.execute(delete(devices).where(devices.c.id == device))
+def erase(connection: Connection, device: str, *, keep_ban: bool = False) -> None:
+    """Every row that names the device goes with it. A ban that is kept stands on a new, blank row."""
+    ban = devices.c["id", "ban_id", "banned_at", "ban_reason"]
+    erased = connection.execute(delete(devices).where(devices.c.id == device).returning(*ban)).first()
+    if keep_ban and erased and erased.ban_id:
+        connection.execute(insert(devices), erased._asdict())
 
 
 def switch_location_off(connection: Connection, device: str, now: float) -> None:

@@ -4,6 +4,8 @@ import asyncio
 
 import pytest
 
+from closeup.devices.identities import Caller
+from closeup.devices.preferences import Preferences
 from closeup.domain import DAY, HOUR, MINUTE, Conflict, Forbidden, NotFound, Refused, TooMany
 from closeup.questions.answering import Reply
 from closeup.questions.authors import FLOOD
@@ -175,6 +177,24 @@ async def test_a_ban_hides_everything_stops_everything_and_can_be_lifted(town):
     await services.moderation.lift_ban(ban, town.now)
     await town.answer(troll, pending)
     await services.people.erase(troll, town.now)
+
+
+async def test_erasing_a_keys_user_keeps_their_ban_and_nothing_else(town):
+    services, key = town.services, Caller("key", "app")
+    troll, anonymous = await services.identities.user_of(key, "troll"), await town.person()
+    await services.people.save_preferences(troll, Preferences(per_day=7), town.now)
+    for device, text in (troll, "Is it loud?"), (anonymous, "Is it cold?"):
+        case = await services.moderation.open_case(Subject("question", await town.ask(text, by=device)), town.now)
+        await services.moderation.decide(case.id, "ban", "Spam", town.now)
+        await services.people.erase(device, town.now)
+
+    ((table, [row]),) = [(table, rows) for table, rows in (await services.people.export(troll)).items() if rows]
+    assert (table, {name for name in row if row[name]}) == ("device", {"id", "ban_id", "banned_at", "ban_reason"})
+    with pytest.raises(Forbidden, match="barred"):
+        await town.ask(by=await services.identities.user_of(key, "troll"))
+    ((ban, _, _),) = await services.database.read(cases.bans)
+    await services.moderation.lift_ban(ban, town.now)
+    await town.ask(by=troll)
 
 
 async def test_a_case_loses_its_author_and_its_reporters_with_the_other_links(town):
