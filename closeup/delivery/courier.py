@@ -161,9 +161,13 @@ def _errands(connection: Connection, messages: list[Message], now: float) -> dic
     for question in questions.get_many(connection, list({message.question for message in messages}), even_hidden=True):
         concerning = [message for message in messages if message.question == question.id]
         invited = {sent.device: sent.basis for sent in question.invitations if question.is_open(now)}
-        audience = {"invitation": invited.keys(), "answer": _to_tell(connection, question, concerning)}
+        listening = _listening(connection, question, concerning)
         for message in concerning:
-            wanted = message.news == "withdrawn" or message.device in audience[message.news]
+            wanted = {
+                "invitation": message.device in invited,
+                "withdrawn": True,
+                "answer": (message.device, message.target) in listening,
+            }[message.news]
             if wanted and (to := _address(connection, message)):
                 errands[message.id] = _Errand(message, question, to, invited.get(message.device))
     return errands
@@ -175,11 +179,12 @@ def _address(connection: Connection, message: Message) -> Row[Any] | None:
     return recipients.webhook(connection, message.target)
 
 
-def _to_tell(connection: Connection, question: Question, messages: list[Message]) -> set[str]:
+def _listening(connection: Connection, question: Question, messages: list[Message]) -> set[tuple[str, str]]:
+    """The devices that are still to hear of the newest answer, each with where it is to be sent."""
     among = [message.device for message in messages if message.news == "answer"]
     if question.hidden or not (among and question.answers):
         return set()
-    return {each.device for each in recipients.of_followers(connection, question.id, among)}
+    return {(to.device, to.target) for to in recipients.to_hear(connection, question.id, question.answers[0].id, among)}
 
 
 def _record(connection: Connection, errand: _Errand, outcome: Fate, reply: Reply, now: float) -> None:

@@ -1,7 +1,6 @@
 """Where messages go: browsers' push subscriptions, and service keys' webhooks."""
 
 from collections.abc import Collection
-from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import (
@@ -17,6 +16,7 @@ from sqlalchemy import (
     Text,
     bindparam,
     delete,
+    exists,
     literal,
     select,
     true,
@@ -28,7 +28,7 @@ from closeup.store import devices
 from closeup.store.database import upsert
 from closeup.store.prepared import Prepared
 from closeup.store.schema import metadata
-from closeup.store.tables import device_link, followers, service_keys
+from closeup.store.tables import answers, device_link, followers, service_keys
 from closeup.store.tables import devices as device_table
 
 SUBSCRIPTIONS_KEPT = 5  # a person's browsers; past that the oldest goes, since some die without a word
@@ -86,20 +86,30 @@ _OF_DEVICES = _reaching(
     device_table.c.id, device_table.c.id.in_(bindparam("to", expanding=True)), pushed=true(), hooked=true()
 )
 _FOLLOWING = followers.c.question == bindparam("of")
-_reaching_followers = partial(_reaching, followers.c.device, pushed=followers.c.notify, hooked=followers.c.following)
-_OF_FOLLOWERS = Prepared(_reaching_followers(_FOLLOWING))
-_OF_SOME_FOLLOWERS = _reaching_followers(_FOLLOWING & followers.c.device.in_(bindparam("to", expanding=True)))
+_OF_FOLLOWERS = Prepared(
+    _reaching(followers.c.device, _FOLLOWING, pushed=followers.c.notify, hooked=followers.c.following)
+)
+_GAVE_IT = exists().where(answers.c.id == bindparam("answer"), answers.c.device == followers.c.device)
+_TO_HEAR = _reaching(
+    followers.c.device,
+    _FOLLOWING & followers.c.device.in_(bindparam("to", expanding=True)),
+    pushed=followers.c.notify & ~_GAVE_IT,
+    hooked=followers.c.following,
+)
 
 
 def of_devices(connection: Connection, to: Collection[str]) -> list[Recipient]:
     return [Recipient._make(row) for row in connection.execute(_OF_DEVICES, {"to": list(to)})] if to else []
 
 
-def of_followers(connection: Connection, question: str, among: list[str] | None = None) -> list[Recipient]:
+def of_followers(connection: Connection, question: str) -> list[Recipient]:
     """The subscriptions of those who want to be notified, and the webhooks of all who follow."""
-    if among:
-        return list(map(Recipient._make, connection.execute(_OF_SOME_FOLLOWERS, {"of": question, "to": among})))
     return list(map(Recipient._make, _OF_FOLLOWERS.all(connection, {"of": question})))
+
+
+def to_hear(connection: Connection, question: str, answer: str, among: list[str]) -> list[Recipient]:
+    """As `of_followers`, for some devices. Whoever gave the answer saw it and all before it, and needs no push."""
+    return list(map(Recipient._make, connection.execute(_TO_HEAR, {"of": question, "answer": answer, "to": among})))
 
 
 def subscribe(connection: Connection, /, id: str, device: str, now: float, **fields: str) -> None:

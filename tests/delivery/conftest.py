@@ -71,9 +71,9 @@ class Office:
 
         await self.database.write(withdraw)
 
-    async def answer(self, question, choice=None, text=None, basis="fix"):
+    async def answer(self, question, choice=None, text=None, basis="fix", by=None):
         def answer(connection):
-            devices.ensure(connection, [device := new_id()])
+            devices.ensure(connection, [device := by or new_id()])
             answers.add(connection, question.id, device, Answer(new_id(), choice, text, time.time(), basis))
             stored = questions.get(connection, question.id)
             tally = tuple(count + (index == choice) for index, count in enumerate(stored.tally))

@@ -67,6 +67,15 @@ async def test_the_first_answer_is_pushed_at_once_and_those_close_behind_it_come
     assert watcher.notifications == []
 
 
+async def test_a_follower_is_pushed_the_answers_of_others_but_not_their_own(office, service):
+    browser, question = await office.browser("kim", service), await office.ask(choices=())
+    await office.follow(question, "kim")
+    for author in "kim", "lee":
+        await office.answer(question, text=f"From {author}", by=author)
+        await office.deliver(after_s=5)
+    assert [shown["body"] for shown in browser.notifications] == ["“From lee”"]
+
+
 @on_sqlite
 async def test_an_answer_from_elsewhere_is_marked(office, service):
     browser, question = await office.browser("kim", service), await office.ask()
