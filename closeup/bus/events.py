@@ -2,7 +2,7 @@
 
 from msgspec import Struct, field
 
-from closeup.domain import Question, new_id
+from closeup.domain import Note, Question, new_id
 
 
 class Event(Struct, frozen=True, tag=True):
@@ -13,8 +13,12 @@ class QuestionSaved(Event, frozen=True):
     question: Question
 
 
+class NoteSaved(Event, frozen=True):
+    note: Note
+
+
 class NotesChanged(Event, frozen=True):
-    pass
+    """Some were hidden or restored, so all are to be read again."""
 
 
 class Unfollowed(Event, frozen=True):

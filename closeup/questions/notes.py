@@ -1,16 +1,17 @@
 """Notes that people on site post unasked, such as "lift B is out". The current ones are kept in memory for searches."""
 
 import asyncio
+import heapq
 import re
 import time
-from collections import defaultdict
+from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta, Struct
 from sqlalchemy import Connection
 
 from closeup import geo
-from closeup.bus import Bus, DeviceErased, NotesChanged
+from closeup.bus import Bus, DeviceErased, NoteSaved, NotesChanged
 from closeup.devices.preferences import PlaceId
 from closeup.domain import Forbidden, Invalid, Note, NotFound, new_id, one_line
 from closeup.places import Places
@@ -24,6 +25,7 @@ from closeup.understanding import answer_form
 SHOWN = 5
 RELOAD_S = 30  # in case an event from another node was lost
 
+SUBJECTS_REMEMBERED = 5000  # a search weighs every note at its place, and a stadium may have hundreds
 _WORD = re.compile(r"\w{3,}")
 
 
@@ -44,17 +46,20 @@ class Notes:
     def __init__(self, database: Database, bus: Bus, places: Places, presence: geo.Presence, *, limited: bool) -> None:
         self._database, self._bus, self._places, self._presence = database, bus, places, presence
         self._limited = limited
-        self._by_place: dict[str, list[Note]] = {}
+        self._by_place: dict[str, dict[str, Note]] = {}
+        self._heard: list[Note] = []  # since the last reading began, which may have come too early for them
         self._loading = asyncio.Lock()
         self._reload_at = 0.0
+        bus.subscribe(NoteSaved, self._hear)
         bus.subscribe(NotesChanged, self._outdate)
         bus.subscribe(DeviceErased, self._outdate)
 
     def at(self, place_id: str, now: float, query: str = "") -> list[PublicNote]:
         """Those that share most words with the query first, and then the newest."""
-        current = [note for note in self._by_place.get(place_id, ()) if now < note.expires_at]
-        current.sort(key=lambda note: -len(_stems(query) & _stems(note.text) - _stems(note.place_name)))
-        return [_public(note) for note in current[:SHOWN]]
+        current = [note for note in self._by_place.get(place_id, {}).values() if now < note.expires_at]
+        asked = _stems(query) if current else frozenset()
+        best = heapq.nlargest(SHOWN, current, key=lambda note: (len(asked & _subject(note)), note.created_at))
+        return [_public(note) for note in best]
 
     async def post(self, device: str, draft: NoteDraft, now: float) -> PublicNote:
         if not (text := one_line(draft.text)):
@@ -73,33 +78,46 @@ class Notes:
             notes.add(connection, device, note)
 
         await self._database.write(post)
-        await self._announce(now)
+        self._bus.publish(NoteSaved(note))
         return _public(note)
 
     async def withdraw(self, device: str, id: str, now: float) -> None:
-        if not await self._database.write(notes.withdraw, device, id, now):
+        if (note := await self._database.write(notes.withdraw, device, id, now)) is None:
             raise NotFound("You have no current note with this id.")
-        await self._announce(now)
+        self._bus.publish(NoteSaved(note))
 
     async def refresh(self, now: float) -> None:
+        """Read them all again, if that is due."""
         async with self._loading:
             if time.monotonic() < self._reload_at:
                 return
-            self._reload_at, by_place = time.monotonic() + RELOAD_S, defaultdict(list)
-            for note in await self._database.read(notes.current, now):
-                by_place[note.place_id].append(note)
-            self._by_place = by_place
+            self._reload_at, self._heard = time.monotonic() + RELOAD_S, []
+            stored = await self._database.read(notes.current, now)
+            self._by_place = {}
+            for note in *stored, *self._heard:
+                self._put(note)
 
-    async def _announce(self, now: float) -> None:
-        self._bus.publish(NotesChanged())
-        await self.refresh(now)
+    def _hear(self, event: NoteSaved) -> None:
+        self._heard.append(event.note)
+        self._put(event.note)
+
+    def _put(self, note: Note) -> None:
+        """A note changes only by being withdrawn, so of two copies the one that expires first is the later."""
+        there = self._by_place.setdefault(note.place_id, {})
+        if note.expires_at <= there.get(note.id, note).expires_at:
+            there[note.id] = note
 
     def _outdate(self, _: object) -> None:
         self._reload_at = 0
 
 
-def _stems(text: str) -> set[str]:
-    return {word[:4] for word in _WORD.findall(text.casefold())}
+@lru_cache(SUBJECTS_REMEMBERED)
+def _subject(note: Note) -> frozenset[str]:
+    return _stems(note.text) - _stems(note.place_name)
+
+
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(word[:4] for word in _WORD.findall(text.casefold()))
 
 
 def _public(note: Note) -> PublicNote:

@@ -20,6 +20,7 @@ notes = Table(
     Column("hidden", Boolean, nullable=False, default=False),
     Index(None, "device"),
 )
+_FIELDS = notes.c[Note.__struct_fields__]
 
 
 def add(connection: Connection, device: str, note: Note) -> None:
@@ -27,19 +28,19 @@ def add(connection: Connection, device: str, note: Note) -> None:
 
 
 def current(connection: Connection, now: float) -> list[Note]:
-    """The newest first."""
-    shown = select(*(notes.c[name] for name in Note.__struct_fields__)).where(notes.c.expires_at > now, ~notes.c.hidden)
-    return [Note(*row) for row in connection.execute(shown.order_by(notes.c.created_at.desc()))]
+    shown = select(*_FIELDS).where(notes.c.expires_at > now, ~notes.c.hidden)
+    return [Note(*row) for row in connection.execute(shown)]
 
 
 def written_by(connection: Connection, device: str) -> list[str]:
     return list(connection.scalars(select(notes.c.id).where(notes.c.device == device)))
 
 
-def withdraw(connection: Connection, device: str, id: str, now: float) -> bool:
+def withdraw(connection: Connection, device: str, id: str, now: float) -> Note | None:
     """It expires rather than goes, so that whoever has read it can still report it."""
     own = update(notes).where(notes.c.id == id, notes.c.device == device, notes.c.expires_at > now)
-    return bool(connection.execute(own.values(expires_at=now)).rowcount)
+    row = connection.execute(own.values(expires_at=now).returning(*_FIELDS)).first()
+    return Note(*row) if row else None
 
 
 def set_hidden(connection: Connection, id: str, hidden: bool) -> None:

@@ -1,5 +1,6 @@
 import pytest
 
+from closeup.bus import NotesChanged
 from closeup.domain import DAY, Forbidden, TooMany
 from closeup.questions.asking import Ask
 from closeup.questions.notes import NoteDraft
@@ -119,3 +120,22 @@ async def test_a_note_from_someone_on_site_shows_in_searches_until_it_expires(to
     await town.services.people.erase(there, town.now)
     await notes.refresh(town.now)
     assert await found(town.now) == []
+
+
+async def test_notes_are_posted_and_withdrawn_without_reading_them_all_even_during_a_reading(town, monkeypatch):
+    there, services, place = await town.person(CANTEEN), town.services, town.places["Harbour Canteen"].id
+    old = await services.notes.post(there, NoteDraft(place, "Lift B is out"), town.now)
+    read, readings = services.database.read, []
+
+    async def overtaken(*work):
+        readings.append(await read(*work))
+        await services.notes.withdraw(there, old.id, town.now)
+        await services.notes.post(there, NoteDraft(place, "No soup left"), town.now)
+        return readings[-1]
+
+    monkeypatch.setattr(services.database, "read", overtaken)
+    services.bus.publish(NotesChanged())
+    await services.notes.refresh(town.now)
+    await services.notes.refresh(town.now)
+    assert len(readings) == 1
+    assert [note.text for note in services.notes.at(place, town.now)] == ["No soup left"]
