@@ -24,7 +24,11 @@ MOST_REPORTS = 2000  # the latest of a place; they take 10 ms to read and sort
 MOST_TOPICS = 5
 
 _WHEN = r"(?: right now| now| today| at the moment)?"
-_THERE_IS = re.compile(rf"(?:is|are) there (?:(an?) |any )?([a-z -]+?){_WHEN} (?:at|in|on) (?:the )?@{_WHEN} ?\?")
+# "No" cannot be put before these.
+_AWKWARD = r"(?:an?|no|still|already|also|currently|many|much|enough|lots?|plenty|few|any\w*|some\w*)\b"
+_THERE_IS = re.compile(
+    rf"(?:is|are) there (?:(an?) |any )?(?!{_AWKWARD})([a-z -]+?){_WHEN} (?:at|in|on) (?:the )?@{_WHEN} ?\?"
+)
 _PLACE_IS = re.compile(rf"is (?:(?:the )?@ ([a-z]+)|it ([a-z]+) (?:at|in) (?:the )?@){_WHEN} ?\?")
 
 

@@ -80,7 +80,8 @@ SCALES: tuple[tuple[re.Pattern[str], tuple[str, ...] | None], ...] = tuple(
     (re.compile(pattern), choices)
     for pattern, choices in (
         (r"^(which|who|where|when|why|what time|how (do|does|can|to|come|far|old))\b", None),
-        (r"\b(prices?|costs?|fares?|fees?|charges?|charging for|rates?|score|number)\b|^how much (is|are|for)\b", None),
+        (r"^(what|how (is|are|much))\b.*\b(prices?|costs?|fares?|fees?|charges?|charging for|rates?|score|number)\b"
+         r"|^how much (is|are|for)\b", None),
         (r"^how many (people|persons|cars|groups)\b.*\b(queue|queuing|line|waiting|ahead)\b",
          ("None", "1 to 5", "6 to 15", "16 to 30", "Over 30")),
         (r"^how many (people|persons)\b", ("Nobody", "A few", "Dozens", "Hundreds")),
@@ -130,6 +131,7 @@ _LEAD_IN = re.compile(
     r"(?:know|tell me|tell us|say|check|see) (?=how|wh)|tell me (?=how|wh))?"
 )
 _WORD = re.compile(r"[\w']+")
+_ASKS_IF = re.compile(r"\bany\b|\b(?:is|are) (?:there|it|the)\b")
 _REQUESTS = _words("describe tell name list share send show recommend suggest")
 
 
@@ -149,7 +151,7 @@ def answer_form(question: str, place_name: str | None = None) -> AnswerForm:
 
 
 def _choices(text: str, words: list[str]) -> tuple[str, ...]:
-    if (either := _EITHER.search(text)) and frozenset(either.groups()) in _CONTRASTS:
+    if (either := _EITHER.search(text)) and frozenset(either.groups()) in _CONTRASTS and "any" not in words:
         return either[1].capitalize(), either[2].capitalize()
     if words and words[0] in YES_NO_OPENERS:
         return YES_NO
@@ -159,5 +161,5 @@ def _choices(text: str, words: list[str]) -> tuple[str, ...]:
         fronted = " ".join(words[asking:] + words[:asking])
         return next((choices for pattern, choices in SCALES if pattern.search(fronted)), None) or ()
     # A fragment ("Lift working?") wants yes or no. Free text is the one form that fits any other language.
-    english = any(not pace.subjects.isdisjoint(words) for pace in VOLATILITIES) or "any" in words
+    english = any(not pace.subjects.isdisjoint(words) for pace in VOLATILITIES) or _ASKS_IF.search(text)
     return YES_NO if english and words[0] not in _REQUESTS else ()

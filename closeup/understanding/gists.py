@@ -96,6 +96,8 @@ _ARTICLE = re.compile(
     r"(^|\b(?:there|there's|is|was|still|have|has|got|get|for|in|on|at|of|with|to|such|not|and|or|find|need|see|"
     r"currently|now|be|been)\s+)a\s+(?=\w)"
 )
+# In capitals after a small letter, these are no filler: "the IT desk", "the AM session".
+_ACRONYM = re.compile(r"(?<=[a-z] )(?:IT|ITS|AM)\b")
 _NONE_LEFT = re.compile(r"(\b(?:any|there|have|many|much) .*\w) left(?=(?: (?:right now|now|today|here))*\W*$)")
 _CLOSING = re.compile(r"\b(on|in|still)(?=(?: (?:at|here|right now|now|today|tonight|yet)\b.*)?\W*$)")
 _TOKEN = re.compile(r"[-+$€£]?\d+(?:[.:/]\d+)*[^\W_]*[%+]?|(?:[^\s!-/:-@\[-`{-~“”‘–—…¿¡？。，！、]|(?<=\w)'(?=\w))+\+?")
@@ -118,7 +120,8 @@ def gist(question: str, place_name: str | None = None) -> str:
     # "On" says something in "is the fountain on", and so does "still" in "is the water still".
     text = _CLOSING.sub(r"\1ward", " ".join(_PLACE.sub(" ", text).split()))
     text = _NONE_LEFT.sub(r"\1 available", uncontracted(text))
-    terms = [term for term in _terms(_TOKEN.findall(text)) if term not in FILLER]
+    acronyms = set(_ACRONYM.findall(question)) - set(_ACRONYM.findall(place_name or ""))
+    terms = [term for term in _terms(_TOKEN.findall(text)) if term not in FILLER or term.upper() in acronyms]
     if not JOINING.isdisjoint(terms):
         return " ".join(terms)
     if not SPACES.isdisjoint(terms):

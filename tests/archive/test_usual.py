@@ -32,6 +32,9 @@ def test_a_pattern_is_told_in_local_time_across_a_change_of_the_clocks():
     [
         ("Is there a long queue at Dock Cafe right now?", ("Yes", "No"), 1, "no long queue"),
         ("Are there any free seats at Dock Cafe?", ("Yes", "No"), 0, "free seats"),
+        ("Are there still seats at Dock Cafe?", ("Yes", "No"), 1, "“No”"),
+        ("Is there a lot of smoke at Dock Cafe?", ("Yes", "No"), 1, "“No”"),
+        ("Is there anyone at Dock Cafe?", ("Yes", "No"), 1, "“No”"),
         ("Is Dock Cafe crowded right now?", ("Yes", "No"), 1, "not crowded"),
         ("Is the lift at Dock Cafe working?", ("Yes", "No"), 0, "“Yes”"),
         ("How long is the queue at Dock Cafe?", ("Short", "Long"), 1, "“Long”"),

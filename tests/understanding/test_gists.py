@@ -83,3 +83,9 @@ def test_a_start_of_the_name_that_means_something_else_stays():
 @given(st.text(max_size=300), st.none() | st.text(max_size=30))
 def test_any_text_has_a_gist_that_spacing_does_not_change(question, place):
     assert gist(question, place) == gist(f"{question}  ", place)
+
+
+def test_an_acronym_is_not_taken_for_filler_unless_it_is_shouted_or_in_the_places_name():
+    assert gist("Is the IT desk open?") != gist("Is the desk open?")
+    assert gist("Is the AM session full?") != gist("Is the session full?")
+    assert gist("IS IT BUSY?") == gist("Is it busy at Funan IT Mall?", "Funan IT Mall") == gist("Is it busy?")
