@@ -13,7 +13,7 @@ from closeup.archive.stored import about
 from closeup.archive.texts import Text
 from closeup.archive.weights import stages_named
 from closeup.bus import Bus, QuestionRemoved, QuestionSaved
-from closeup.domain import MINUTE
+from closeup.domain import MINUTE, Unavailable
 from closeup.places import Place
 from closeup.settings import Settings
 from closeup.store import archive
@@ -52,6 +52,17 @@ class Archive:
 
     async def catch_up(self) -> None:
         """File the questions that have closed or changed, and bring the index up to date."""
+        try:
+            await self._file()
+        except Unavailable:
+            self._swept_at = -math.inf  # the next sweep finds whatever this left half done
+            raise
+        await self.mirror.catch_up()
+
+    async def aclose(self) -> None:
+        await self.mirror.close()
+
+    async def _file(self) -> None:
         if time.monotonic() > self._swept_at + SWEEP_S:
             self._swept_at = time.monotonic()
             self._changed.update(await self._database.read(archive.unfiled))
@@ -60,10 +71,6 @@ class Archive:
         while self._changed:
             ids = [self._changed.pop() for _ in range(min(FILED_AT_ONCE, len(self._changed)))]
             await self._database.write(filing.file, ids)
-        await self.mirror.catch_up()
-
-    async def aclose(self) -> None:
-        await self.mirror.close()
 
     def _note(self, event: QuestionSaved) -> None:
         if event.question.closed:

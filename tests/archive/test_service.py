@@ -100,3 +100,17 @@ async def test_a_hidden_question_gives_way_to_the_one_before_it(town):
     assert await town.services.archive.related("long queue", None, 10) == []
     town.services.bus.publish(QuestionRemoved(latest))
     assert [one.id for one in await related(town, "long queue")] == [earlier]
+
+
+@pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+async def test_a_question_that_closed_as_the_database_failed_is_filed_once_it_is_back(town, monkeypatch):
+    async def away(*_):
+        raise Unavailable("The database is away.")
+
+    await town.services.archive.catch_up()
+    id = await ask_and_close(town)
+    with monkeypatch.context() as outage:
+        outage.setattr(town.services.database, "write", away)
+        with pytest.raises(Unavailable):
+            await town.services.archive.catch_up()
+    assert [one.id for one in await related(town, "long queue")] == [id]
