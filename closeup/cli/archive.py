@@ -1,27 +1,18 @@
 """`closeup archive`: fill the archive from an FAQ or a forum, and search it."""
 
 import sys
-from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from closeup.cli.options import FILE, progress
 from closeup.cli.running import with_database
 from closeup.domain import Invalid, one_line
 
 if TYPE_CHECKING:
     from closeup.archive.shown import Related
     from closeup.store.database import Database
-
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-
-
-def progress(starts: Sequence[int]) -> Iterable[int]:
-    """A bar for batches of embedding, on a terminal, once the work has taken a second."""
-    from tqdm import tqdm
-
-    yield from tqdm(starts, "Embedding", unit="batch", delay=1, leave=False, disable=None)
 
 
 @click.group()

@@ -4,9 +4,11 @@ from pathlib import Path
 
 import click
 
+from closeup.cli.options import FILE, NEW_FILE
+
 
 @click.command()
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("file", type=NEW_FILE)
 def backup(file: Path) -> None:
     """Copy what is stored into one file. The server may be running.
 
@@ -21,7 +23,7 @@ def backup(file: Path) -> None:
 
 
 @click.command()
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("file", type=FILE)
 @click.option("--replace", is_flag=True, help="Discard whatever the installation holds now.")
 def restore(file: Path, replace: bool) -> None:
     """Load a backup into SQLite or PostgreSQL. Stop the server first."""

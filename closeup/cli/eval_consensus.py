@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from closeup.cli.eval_quality import FILE
+from closeup.cli.options import FILE, NEW_FILE, write_lines
 
 VOTES_A_QUESTION = 3  # a real question seldom gets more
 
@@ -12,26 +12,20 @@ VOTES_A_QUESTION = 3  # a real question seldom gets more
 @click.command()
 @click.argument("file", type=FILE)
 @click.option("--train", "training", type=FILE, multiple=True, help="More items by the same voters, to learn from.")
-@click.option(
-    "--predictions",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Write each item's verdict here, one JSON object a line.",
-)
+@click.option("--predictions", type=NEW_FILE, help="Write each item's verdict here, one JSON object a line.")
 def consensus(file: Path, training: tuple[Path, ...], predictions: Path | None) -> None:
     """Find each item's verdict from its votes, and compare with the majority.
 
     FILE is JSON Lines, plain or gzipped. Each line has an item (its id), votes (a list of [voter, class]), and perhaps
     the truth, which is used only for the scores.
     """
-    import msgspec
-
     from closeup.trust.crowd import majority_accuracy, marks, one_at_a_time, read_items, with_hindsight
 
     items = read_items(file)
     rulings = with_hindsight(items, [item for path in training for item in read_items(path)])
     if predictions:
         rows = [{"item": item.item, **ruling._asdict()} for item, ruling in zip(items, rulings, strict=True)]
-        predictions.write_bytes(msgspec.json.Encoder().encode_lines(rows))
+        write_lines(predictions, rows)
     click.echo(f"{sum(len(item.votes) for item in items):,} votes on {len(items):,} items")
     if any(item.truth is not None for item in items):
         replayed, taken = one_at_a_time(items, VOTES_A_QUESTION)

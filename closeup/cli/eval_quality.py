@@ -4,25 +4,19 @@ from pathlib import Path
 
 import click
 
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+from closeup.cli.options import FILE, NEW_FILE, write_lines
 
 
 @click.command()
 @click.argument("file", type=FILE)
 @click.option("--train", "training", type=FILE, multiple=True, help="Fit on this labelled file first, for this run.")
-@click.option(
-    "--predictions",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Write each comment's score here, one JSON object a line.",
-)
+@click.option("--predictions", type=NEW_FILE, help="Write each comment's score here, one JSON object a line.")
 def quality(file: Path, training: tuple[Path, ...], predictions: Path | None) -> None:
     """Score written answers, and measure how well the good ones come first.
 
     FILE is JSON Lines, plain or gzipped. Each line has a subject, perhaps a body and a user, and comments, each with
     an id, a text, and perhaps a user and a label (Good, PotentiallyUseful or Bad).
     """
-    import orjson
-
     from closeup.sentences import Sentences
     from closeup.settings import Settings
     from closeup.training.quality import fit, measure, read_labelled, read_threads, written_examples
@@ -36,7 +30,7 @@ def quality(file: Path, training: tuple[Path, ...], predictions: Path | None) ->
         pairs = (
             pair for each, scored in zip(threads, scores, strict=True) for pair in zip(each.ids, scored, strict=True)
         )
-        predictions.write_bytes(b"".join(orjson.dumps({"id": id, "score": score}) + b"\n" for id, score in pairs))
+        write_lines(predictions, ({"id": id, "score": score} for id, score in pairs))
     click.echo(f"{sum(map(len, scores)):,} answers in {len(threads):,} threads")
     for name, figure in measure(threads, scores).items():
         click.echo(f"{name}  {figure:.3f}")

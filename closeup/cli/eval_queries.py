@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from closeup.cli.train_queries import FILE, NEW_FILE, train_understanding
+from closeup.cli.options import FILE, NEW_FILE, write_lines
+from closeup.cli.train_queries import train_understanding
 
 if TYPE_CHECKING:
     from closeup.search import SearchResult
@@ -38,7 +39,7 @@ def queries(file: Path, own: tuple[Path, ...], predictions: Path | None, show: b
             settings = msgspec.structs.replace(settings, models=train_understanding(own, Path(scratch)).parent)
         results = asyncio.run(_search(settings, [case.query for case in cases]))
     if predictions:
-        predictions.write_bytes(msgspec.json.Encoder().encode_lines(results))
+        write_lines(predictions, results)
     readings = [
         Reading(r.live, r.confidence, r.place_text, r.here, r.suggestion.template if r.suggestion else None)
         for r in results

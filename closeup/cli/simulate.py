@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from closeup.cli.options import NEW_FILE
 from closeup.domain import Invalid
 
 PEOPLE_A_PLACE = (1, 4, 16, 64)  # from sparse to crowded
@@ -29,7 +30,7 @@ PLOT_FORMATS = (".png", ".svg", ".pdf")
     help="A percentage of people without a tracker app; repeat it for more.",
 )
 @click.option("--seeds", default=20, type=click.IntRange(1, 1000), help="The towns to average over, a day in each.")
-@click.option("--plot", type=click.Path(dir_okay=False, path_type=Path), help="Draw the figures into this image.")
+@click.option("--plot", type=NEW_FILE, help="Draw the figures into this image.")
 def simulate(
     places: int,
     hectares: int,

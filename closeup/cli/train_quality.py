@@ -4,9 +4,8 @@ from pathlib import Path
 
 import click
 
-from closeup.cli.eval_quality import FILE
+from closeup.cli.options import FILE, MODELS_OUT
 from closeup.cli.running import with_database
-from closeup.cli.train_sentences import OUT
 from closeup.domain import Invalid
 
 
@@ -15,7 +14,7 @@ from closeup.domain import Invalid
 @click.option(
     "--feedback", is_flag=True, help="Also learn from this installation's thanks, feedback and hidden answers."
 )
-@OUT
+@MODELS_OUT
 def quality(files: tuple[Path, ...], feedback: bool, out: Path) -> None:
     """Fit answer quality on the project's own examples and on your labelled FILES.
 

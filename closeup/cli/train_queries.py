@@ -1,15 +1,13 @@
 """The steps of `closeup train` that lead to the models that read searches."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
+from closeup.cli.options import FILE, MODELS_OUT, NEW_FILE, needing_the_extra
 from closeup.domain import Invalid
 
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 # About what the shipped models were trained on.
 EXAMPLES = 1_000_000
 
@@ -31,7 +29,7 @@ def mine(reviews: tuple[Path, ...], out: Path, most: int) -> None:
 
     if not (files := list(reviews) or PublicData(Settings.read().public_data).review_files()):
         raise Invalid("There are no reviews to mine; name their files, or set CLOSEUP_PUBLIC_DATA.")
-    with _needing_the_extra():
+    with needing_the_extra():
         mined = wordgraph.mine(sample_reviews(files, most))
     out.write_bytes(msgspec.json.encode(mined))
     click.echo(f"Wrote {len(mined.described) + len(mined.linked):,} word pairs to {out}.")
@@ -77,12 +75,7 @@ def generate(graph: Path, out: Path, count: int, paper: bool) -> None:
 
 @click.command()
 @click.argument("own", nargs=-1, type=FILE)
-@click.option(
-    "--out",
-    required=True,
-    type=click.Path(file_okay=False, path_type=Path),
-    help="The folder of models to write into; name it in CLOSEUP_MODELS to use it.",
-)
+@MODELS_OUT
 @click.option("--graph", type=FILE, help="A word graph, which widens the subjects and the invented names.")
 @click.option(
     "--examples", default=EXAMPLES, show_default=True, type=click.IntRange(1), help="How many each model sees."
@@ -103,7 +96,7 @@ def train_understanding(own: Sequence[Path], out: Path, graph: Path | None = Non
     from closeup.training.public import PublicData
 
     patterns = [pattern for path in own for pattern in read_patterns(path)]
-    with _needing_the_extra():
+    with needing_the_extra():
         from closeup.training.pipeline import train_models
 
     public = PublicData(Settings.read().public_data)
@@ -111,11 +104,3 @@ def train_understanding(own: Sequence[Path], out: Path, graph: Path | None = Non
     if not (corpus.web and corpus.public_names):
         click.echo("Without CLOSEUP_PUBLIC_DATA the models learn fewer names and fewer ordinary searches.", err=True)
     return train_models(corpus, public, out, examples)
-
-
-@contextmanager
-def _needing_the_extra() -> Iterator[None]:
-    try:
-        yield
-    except ModuleNotFoundError as error:
-        raise Invalid(f"Training needs {error.name}; install CloseUp with its extra, as closeup[train].") from None

@@ -4,17 +4,12 @@ from pathlib import Path
 
 import click
 
-from closeup.cli.archive import FILE, progress
+from closeup.cli.options import FILE, MODELS_OUT, progress
 
 
 @click.command()
 @click.argument("files", metavar="[FILE]…", type=FILE, nargs=-1)
-@click.option(
-    "--out",
-    required=True,
-    type=click.Path(file_okay=False, path_type=Path),
-    help="A folder of models, for CLOSEUP_MODELS. Only its part `related` is written.",
-)
+@MODELS_OUT
 def related(files: tuple[Path, ...], out: Path) -> None:
     """Move the ranking of related questions towards your labels, such as those that the label game exports.
 
