@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -19,6 +20,18 @@ SHIPPED_MODELS = PACKAGE / "_models" if (PACKAGE / "_models").is_dir() else PACK
 def model_folder(models: Path, name: str) -> Path:
     """An operator's folder may hold only some of the models; the shipped ones stand in for the rest."""
     return models / name if (models / name).is_dir() else SHIPPED_MODELS / name
+
+
+def entries(setting: str) -> list[str]:
+    """Of a setting that is a list."""
+    return setting.replace(",", " ").split()
+
+
+def networks(setting: str, name: str) -> list[IPv4Network | IPv6Network]:
+    try:
+        return [ip_network(entry, strict=False) for entry in entries(setting)]
+    except ValueError as error:
+        raise Invalid(f"{name} is wrong ({error}); list networks as 192.0.2.0/24, 198.51.100.7.") from None
 
 
 def _about(description: str, *, pattern: str | None = None) -> Meta:

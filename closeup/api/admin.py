@@ -8,6 +8,7 @@ from msgspec.structs import asdict
 
 from closeup.api.endpoints import Operations, Saved
 from closeup.devices.identities import LONGEST_NAME, Caller
+from closeup.devices.preferences import Latitude, Longitude
 from closeup.domain import Invalid
 from closeup.places import Place
 from closeup.questions.sites import known_place
@@ -25,8 +26,8 @@ class StatsQuery(Struct, frozen=True):
 
 class PlaceDetails(Struct, frozen=True, forbid_unknown_fields=True):
     name: str
-    lat: Annotated[float, Meta(ge=-90, le=90)]
-    lon: Annotated[float, Meta(ge=-180, le=180)]
+    lat: Latitude
+    lon: Longitude
     category: str = ""
     address: str = ""
     # Left out, these stay as they were.

@@ -3,8 +3,8 @@
 import math
 from http import HTTPStatus
 
-import orjson
-from msgspec import Struct, structs
+import msgspec
+from msgspec import Struct
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
@@ -35,5 +35,5 @@ async def reply_to(_: Request, error: Exception) -> Response:
         headers["retry-after"] = str(math.ceil(error.retry_after_s))
     if status == HTTPStatus.UNAUTHORIZED:
         headers["www-authenticate"] = "Bearer"
-    body = orjson.dumps(structs.asdict(ProblemDetails(HTTPStatus(status).phrase, status, code, detail)))
+    body = msgspec.json.encode(ProblemDetails(HTTPStatus(status).phrase, status, code, detail))
     return Response(body, status, headers, MEDIA_TYPE)

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from closeup.archive import concepts, subqueries
 from closeup.domain import Invalid
-from closeup.settings import model_folder
+from closeup.settings import entries, model_folder
 
 Stage = Literal["concepts", "subqueries", "translation", "embeddings", "copies", "ranker"]
 Stages = frozenset[Stage]
@@ -61,7 +61,7 @@ def ranker_name(stages: Stages) -> str:
 
 
 def stages_named(names: str) -> Stages:
-    given = set(names.replace(",", " ").lower().split()) - {"bm25"}
+    given = set(entries(names.lower())) - {"bm25"}
     if unknown := given.difference(STAGES):
         raise Invalid(f"There is no stage {min(unknown)!r}; choose among bm25, {', '.join(STAGES)}.")
     return frozenset(stage for stage in STAGES if stage in given)

@@ -19,7 +19,7 @@ from sqlalchemy import Row
 from closeup.delivery.post import Letter, Post, Reply, parse_url
 from closeup.delivery.wording import Notification
 from closeup.domain import HOUR, Invalid, digest_of
-from closeup.settings import Settings
+from closeup.settings import Settings, entries
 from closeup.store import recipients
 from closeup.store.database import Database
 
@@ -54,7 +54,7 @@ class Subscription(Struct, frozen=True):
 class Push:
     def __init__(self, database: Database, settings: Settings) -> None:
         self._database, self._post = database, Post()
-        hosts = settings.push_hosts.replace(",", " ").split()
+        hosts = entries(settings.push_hosts)
         self._other_origins = {_origin(parse_url(host, "Each of CLOSEUP_PUSH_HOSTS")) for host in hosts}
         self._contact = settings.contact or NO_CONTACT
         self._vapid: Any = None

@@ -4,7 +4,6 @@ import hmac
 import secrets
 import time
 from base64 import b64decode, b64encode
-from ipaddress import ip_network
 from typing import Annotated, Any
 
 import httpx
@@ -14,7 +13,7 @@ from sqlalchemy import Row
 
 from closeup.delivery.post import Guard, Letter, Post, Reply, parse_url
 from closeup.domain import Invalid, NotFound
-from closeup.settings import Settings
+from closeup.settings import Settings, networks
 from closeup.store import recipients
 from closeup.store.database import Database
 
@@ -28,10 +27,7 @@ class Webhook(Struct, frozen=True):
 
 class Webhooks:
     def __init__(self, database: Database, settings: Settings) -> None:
-        try:
-            allowed = [ip_network(each, strict=False) for each in settings.webhook_networks.replace(",", " ").split()]
-        except ValueError as error:
-            raise Invalid(f"CLOSEUP_WEBHOOK_NETWORKS is wrong ({error}); write networks like 10.1.0.0/16.") from None
+        allowed = networks(settings.webhook_networks, "CLOSEUP_WEBHOOK_NETWORKS")
         self._database = database
         # A webhook tells who is where, so it travels unencrypted only within the operator's own networks.
         self._guards = {"https": Guard(allowed, public=True), "http": Guard(allowed, public=False)}

@@ -6,8 +6,8 @@ from ipaddress import ip_network
 
 from sqlalchemy import Connection
 
-from closeup.domain import DAY, Forbidden, Invalid, digest_of
-from closeup.settings import Settings
+from closeup.domain import DAY, Forbidden, digest_of
+from closeup.settings import Settings, networks
 from closeup.store import join_links
 
 # Enough that strangers seldom collide, and those who do merely share a cap.
@@ -19,14 +19,7 @@ class Networks:
     def __init__(self, settings: Settings, secret: str) -> None:
         """Without `secret`, which no backup holds, a source cannot be turned back into an address."""
         self._secret = secret.encode()
-        try:
-            self._shared = [
-                ip_network(each, strict=False) for each in settings.shared_networks.replace(",", " ").split()
-            ]
-        except ValueError as error:
-            raise Invalid(
-                f"CLOSEUP_SHARED_NETWORKS is wrong ({error}); list them as 192.0.2.0/24, 198.51.100.7."
-            ) from None
+        self._shared = networks(settings.shared_networks, "CLOSEUP_SHARED_NETWORKS")
 
     def source(self, address: str, now: float) -> str:
         """A mark that devices made in one place share. On a shared network, only those made on the same day do."""

@@ -11,6 +11,7 @@ from typing import Annotated, NamedTuple
 import msgspec
 from msgspec import Meta
 
+from closeup.devices.preferences import Latitude, Longitude
 from closeup.domain import Activity, Invalid
 from closeup.geo import Presence
 from closeup.presence.trackers import MAX_EPOCH_S
@@ -21,8 +22,8 @@ COLUMNS = ("trace", "t", "lat", "lon")
 class Recorded(msgspec.Struct, frozen=True):
     trace: str
     t: Annotated[float, Meta(ge=0, le=MAX_EPOCH_S)]
-    lat: Annotated[float, Meta(ge=-90, le=90)]
-    lon: Annotated[float, Meta(ge=-180, le=180)]
+    lat: Latitude
+    lon: Longitude
     accuracy: float | None = None
     speed: float | None = None
     mode: str | None = None

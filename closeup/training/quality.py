@@ -11,6 +11,7 @@ import msgspec
 import numpy as np
 from sqlalchemy import Connection
 
+from closeup.archive.evaluation import average_precision
 from closeup.domain import Invalid
 from closeup.sentences import DIMENSIONS, Sentences
 from closeup.store import answers
@@ -124,8 +125,8 @@ def measure(threads: Sequence[Labelled], scores: Sequence[Sequence[float]]) -> d
 
 
 def _average_precision(pairs: list[tuple[float, bool]]) -> float:
-    ranks = [rank for rank, (_, good) in enumerate(sorted(pairs, key=lambda pair: -pair[0]), 1) if good]
-    return mean(found / rank for found, rank in enumerate(ranks, 1)) if ranks else 0
+    hits = [good for _, good in sorted(pairs, key=lambda pair: -pair[0])]
+    return average_precision(hits, sum(hits))
 
 
 def _regress(threads: list[Floats], labels: Floats) -> Floats:
