@@ -122,9 +122,7 @@ class People:
 
     async def _withdraw(self, device: str, now: float, no_longer: Callable[[Question, Invitation], bool]) -> None:
         inbox = self._board.inbox(device, now)
-        if ids := [
-            posting.question.id for posting in inbox if no_longer(posting.question, posting.invitations[device])
-        ]:
+        if ids := [each.question.id for each in inbox if no_longer(each.question, each.invitations[device])]:
             await self._bus.commit(self._database, uninvite, device, ids, now)
 
 
@@ -146,9 +144,7 @@ def _preferences(connection: Connection, device: str) -> Preferences:
 def _untouched(connection: Connection, device: str, postings: list[Posting]) -> list[Posting]:
     """Those that a device has not asked, answered, let go by or blocked."""
     done = invitations.involved(connection, [posting.question.id for posting in postings], [device])
-    new = (
-        posting for posting in postings if (posting.question.id, device) not in done or device in posting.invitations
-    )
+    new = (each for each in postings if (each.question.id, device) not in done or device in each.invitations)
     return [posting for posting in new if not cases.blocking(connection, posting.question.id, [device])]
 
 
