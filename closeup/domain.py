@@ -28,8 +28,8 @@ Basis = Literal["fix", "check_in", "usual"]
 # Something that a server does by itself, and the seconds to wait before doing it again.
 Chore = tuple[Callable[[], Awaitable[object]], float]
 
-# Control characters, and those that reverse the direction of the text around them.
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\u200b\ufeff]")
+# Control characters, those that reverse the direction of the text around them, and those that UTF-8 cannot hold.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\u200b\ufeff\ud800-\udfff]")
 
 
 class Problem(Exception):

@@ -58,3 +58,7 @@ def test_one_line_leaves_no_control_character_and_is_stable(text):
 def test_a_wrong_setting_is_named(name, value):
     with pytest.raises(Invalid, match=name):
         Settings.read({name: value})
+
+
+def test_a_line_can_be_stored_even_if_it_came_from_an_argument_that_was_not_utf_8():
+    assert one_line("caf\udce9 key").encode() == b"caf key"

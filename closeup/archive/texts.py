@@ -10,8 +10,8 @@ LONGEST_TITLE = 300  # characters; the same as a search
 
 
 def tidy(text: str) -> str:
-    """Printable, and in UTF-8's range, with its line breaks kept."""
-    return "\n".join(filter(None, map(one_line, text.encode(errors="replace").decode().splitlines())))
+    """Printable, with its line breaks kept."""
+    return "\n".join(filter(None, map(one_line, text.splitlines())))
 
 
 class Text(Struct, frozen=True, gc=False):

@@ -40,7 +40,7 @@ def import_files(files: tuple[Path, ...], source: str | None, replace: bool, **l
     sources: dict[str, dict[str, Stored]] = {}
     for file in files:
         contents = reading.read(file, reading.Layout(**layout))
-        name = one_line((source or Path(file.name.removesuffix(".gz")).stem).encode(errors="replace").decode())
+        name = one_line(source or Path(file.name.removesuffix(".gz")).stem)
         held = sources.setdefault(name or "import", {})
         for question in contents.questions:
             if held.setdefault(question.id, question).title != question.title:
