@@ -15,6 +15,7 @@ from closeup.api.metrics import Meters
 from closeup.api.stream import Stream
 from closeup.domain import Problem
 from closeup.services import Services
+from closeup.settings import entries
 
 
 def create_app(services: Services, *, demo: bool = False) -> Starlette:
@@ -40,6 +41,6 @@ def create_app(services: Services, *, demo: bool = False) -> Starlette:
 
 
 def _cors(origins: str) -> list[Middleware]:
-    allowed = [origin.rstrip("/") for origin in origins.replace(",", " ").split()]
+    allowed = [origin.rstrip("/") for origin in entries(origins)]
     cors = Middleware(CORSMiddleware, allowed, allow_methods=["*"], allow_headers=["*"], expose_headers=["Retry-After"])
     return [cors] if allowed else []

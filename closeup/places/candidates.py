@@ -34,6 +34,7 @@ SPARE = 30  # further matches fetched, which for a small chain are all its branc
 RAREST = 5  # words by which partial matches are sought
 LOCAL_LEVEL = 1  # the block, 5 km wide, in which partial matches get a turn of their own
 MOST_READ = 20_000  # postings, about 0.3 ms; a question that needs more is put to the searcher's region first
+ONE_REGION = 100_000  # places, among which no word is as common as that
 CLOSE = 0.15  # a wording that costs less leaves nothing for a place that lacks some of the words to win
 DOUBTFUL = 0.3  # if the best place so far costs more, names that are merely spelt alike are tried too
 REMOTE = 0.5  # and past this, even a close wording is so far away that a likeness nearby may be meant
@@ -72,10 +73,11 @@ class Search:
         """Unless `loosely`, only places that answer every word are sought."""
         reading = self._reading
         self._whole(named)
-        if self._best_wording > ranking.VERBATIM and reading.widen():
+        enough = ranking.VERBATIM if loosely else CLOSE
+        if self._best_wording > enough and reading.widen():
             self._seen = set(self._hidden)
             self._whole(named)
-        if self._best_wording > ranking.VERBATIM and (self._best_wording > CLOSE or self._best_cost > REMOTE):
+        if self._best_wording > enough and (self._best_wording > CLOSE or self._best_cost > REMOTE):
             self._whole(mentioned)
         if reading.kind:
             self._admit(self._pick(marked(reading.kind.mark), self._limit, self._index.count), OF_THE_KIND)
@@ -86,8 +88,9 @@ class Search:
                 self._partial()
             else:
                 self._related()
-        if self._unasked and self._best_wording > DOUBTFUL:
+        if self._unasked and self._best_wording > CLOSE:
             self._consider(self._index.best(self._unasked, CANDIDATES))
+            self._branches()
         if loosely and self._best_cost > (DOUBTFUL if self._best_wording > CLOSE else REMOTE):
             self._alike()
         return self._found.values()
@@ -95,30 +98,29 @@ class Search:
     def _whole(self, field: Field) -> None:
         """Places that answer every word."""
         choices, wanted = self._reading.choices, max(CANDIDATES, self._limit)
-        uses = [[self._uses(meant, field) for meant in choice] for choice in choices]
-        if not all(map(any, uses)):
+        if not all(choices):
             return
         query, nearest = _every(field, choices), max(BRANCHES, wanted // 2)
-        regional = self._regional(query, self._index.postings(uses))
+        regional = self._regional(query, field, choices)
         rows = self._index.best(regional or query, wanted + SPARE)
         self._consider(rows[:wanted])
         missed = bool(regional)  # whether a place that bears the very name may have been left out
         if len(rows) == wanted + SPARE or (len(rows) > wanted and not self._near):
-            self._consider(picked := self._pick(query, nearest, min(map(sum, uses))))
+            self._consider(picked := self._pick(query, nearest, min(map(sum, self._uses(field, choices)))))
             missed = not any(map(self._is_verbatim, picked))
         elif len(rows) > wanted and self._near:
             self._consider(self._index.by_distance(rows, self._near)[:nearest])
         if missed and field is named:
             self._unasked = query if regional else None
             self._consider(self._pick(marked(whole_name(self._reading.letters)), 2, 0))
-        if len(rows) > wanted:
+        if len(rows) > wanted or regional:
             self._branches()
 
     def _related(self) -> None:
         """Nearby names with the query's first or rarest word: other spellings of the same chain or site."""
         reading = self._reading
         words = {*reading.choices[0][:1], *reading.choices[reading.weights.index(max(reading.weights))]}
-        if sum(self._index.vocabulary.named.get(meant, 0) for meant in words) > len(self._found):
+        if sum(map(self._index.vocabulary.in_names, words)) > len(self._found):
             self._consider(self._index.best(self._local(_every(named, [sorted(words)])), BRANCHES))
 
     def _partial(self) -> None:
@@ -129,10 +131,14 @@ class Search:
         senses = {meant: reading.senses[meant] for at in telling for meant in reading.choices[at]}
         # Tantivy weighs a term by its own rarity, which would flatter an odd guess at a common word.
         if each := {meant: Query.boost_query(named(meant), gain / fill) for meant, (_, gain, fill) in senses.items()}:
-            query, uses = any_of(list(each.values())), {meant: self._uses(meant, named) for meant in each}
-            regional = self._regional(query, sum(uses.values()))
+            query = any_of(list(each.values()))
+            regional = self._regional(query, named, [list(each)])
             self._here_and_further(query, regional or query)
-            if regional and self._best_wording > CLOSE and (rare := rarest(uses, MOST_READ)):
+            if (
+                regional
+                and self._best_wording > CLOSE
+                and (rare := rarest(each, self._index.vocabulary.in_names, MOST_READ))
+            ):
                 self._consider(self._index.best(any_of([each[meant] for meant in rare]), CANDIDATES))
             self._branches()
 
@@ -148,10 +154,9 @@ class Search:
         """If the best wording is a chain's, its nearest branches."""
         if self._near and self._found:
             leader = min(self._found.values(), key=lambda each: each.wording).entry
-            name = leader.names[0].terms if leader.names else ()
-            if leader.in_chain and name and name not in self._chains:
+            if leader.in_chain and (name := leader.terms) and name not in self._chains:
                 self._chains.add(name)
-                fewest = min(self._uses(word, named) for word in name)
+                fewest = min(map(self._index.vocabulary.in_names, name))
                 self._consider(self._pick(all_of(list(map(named, name))), BRANCHES, fewest))
 
     def _here_and_further(self, query: Query, further: Query) -> None:
@@ -169,15 +174,16 @@ class Search:
     def _local(self, query: Query) -> Query:
         return all_of([query, around(self._near, LOCAL_LEVEL)]) if self._near else query
 
-    def _regional(self, query: Query, postings: float) -> Query | None:
+    def _regional(self, query: Query, field: Field, choices: Choices) -> Query | None:
         """A query kept to the searcher's region, if its words are too common to follow round the world."""
-        if postings > MOST_READ and self._near:
-            return all_of([query, self._index.region(self._near, MOST_READ / postings)])
-        return None
+        if not self._near or self._index.count < ONE_REGION:
+            return None
+        share = MOST_READ / max(self._index.postings(self._uses(field, choices)), 1)
+        return all_of([query, self._index.region(self._near, share)]) if share < 1 else None
 
-    def _uses(self, meant: str, field: Field) -> int:
-        vocabulary = self._index.vocabulary
-        return vocabulary.named.get(meant, 0) + (field is mentioned and vocabulary.described.get(meant, 0))
+    def _uses(self, field: Field, choices: Choices) -> list[list[int]]:
+        uses = self._index.vocabulary.in_names if field is named else self._reading.uses
+        return [list(map(uses, choice)) for choice in choices]
 
     def _pick(self, query: Query, limit: int, at_most: int) -> list[int]:
         """Among equals: the nearest, or else the most prominent."""

@@ -4,6 +4,7 @@ Each maps the same index files. A quiet server starts none, and the event loop d
 """
 
 import asyncio
+import gc
 import logging
 import math
 import os
@@ -41,6 +42,7 @@ class _Desk:
     def lay(self, layers: list[tuple[Path, frozenset[int]]]) -> None:
         held = {layer.index.folder: layer.index for layer in self._layers}
         self._layers = [Layer(held.get(folder) or Index(folder), hidden) for folder, hidden in layers]
+        gc.freeze()  # or each full collection would walk the vocabulary
 
     def find(self, look_ups: list[LookUp]) -> list[list[Place]]:
         return [find(self._layers, *look_up) for look_up in look_ups]

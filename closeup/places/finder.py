@@ -97,17 +97,20 @@ def _brand_and_rest(reading: Reading, found: list[Candidate]) -> list[str]:
 
 def _even_out_branches(reading: Reading, near: Point, leader: Candidate, found: list[Candidate]) -> None:
     """A chain's branches are written in many ways (Costa, Costa Coffee, Costa Express), and the nearest is wanted."""
-    brand = leader.entry.names[0].terms
+    brand = leader.entry.terms
     for each in found:
         if each.wording > leader.wording:
-            entry, name = each.entry, each.entry.names[0].terms
+            entry, name = each.entry, each.entry.terms
             if not (entry.in_chain or each.located):  # a spelling that is one of a kind is no reason to go further
                 away_m = distance_m(entry.lat, entry.lon, *near)
                 each.cost = each.wording + ranking.remoteness(
                     reading, entry, away_m, each.wording, False, as_branch=True
                 )
-            if not differ(entry.family, leader.entry.family) and (
-                set(brand) <= set(name) or name == brand[: len(name)]
+            if (
+                brand
+                and name
+                and not differ(entry.family, leader.entry.family)
+                and (set(brand) <= set(name) or name == brand[: len(name)])
             ):
                 each.cost -= SAME_CHAIN * (each.wording - leader.wording)
 
@@ -116,7 +119,7 @@ def _hold_back_lookalikes(reading: Reading, found: list[Candidate]) -> None:
     """Where a place bears the very name, nearness may prefer a longer or shorter form of it, but not another name."""
     for each in found:
         if each.wording > ranking.VERBATIM and not each.located:
-            each.cost += 0 if reading.is_a_form_of(each.covered, each.entry.names[0].terms) else LOOKALIKE
+            each.cost += 0 if reading.is_a_form_of(each.covered, each.entry.terms) else LOOKALIKE
 
 
 def _as_typed(query: str, entries: list[Entry]) -> Entry:

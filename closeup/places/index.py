@@ -1,8 +1,8 @@
 """An index on disk: Tantivy for words, flat arrays for everything else. It is written once and then only mapped."""
 
 import zlib
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache, partial
 from hashlib import blake2b
 from itertools import accumulate
 from pathlib import Path
@@ -31,6 +31,7 @@ MOST_FETCHED = 2048  # 2 ms; reached only from far outside a place where a chain
 SORTED_SINGLY = 50  # rows, past which NumPy repays the 20 µs that it takes to start
 KEPT_QUERIES = 1 << 13  # for each field: the common terms, which most look-ups need
 UNION_WINDOW = 4096  # places, for which Tantivy reads all of an OR to see whether one of them matches
+WINDOW_POSTINGS = 60  # that could be read in the time that it takes to open such a window
 MOST_SCORED = 6000  # postings, about 0.1 ms
 
 
@@ -57,6 +58,11 @@ class Entry(msgspec.Struct, array_like=True, gc=False):
     family: str
     origin: int  # a hash of who surveyed it
     place: msgspec.Raw
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        """Those of its own name, which has none if it is only signs, such as an emoji."""
+        return self.names[0].terms if self.names else ()
 
     def shown(self, near: Point | None = None) -> Place:
         place = _decode_place(self.place)
@@ -110,9 +116,9 @@ def around(near: Point, level: int) -> Query:
     return any_of(list(map(marked, blocks.blocks_around(*near, level))))
 
 
-def rarest(uses: Mapping[str, int], most: int) -> list[str]:
+def rarest(terms: Iterable[str], uses: Callable[[str], int], most: int) -> list[str]:
     """The rarest of some terms that are used at all, up to so many uses in all."""
-    known = sorted((count, term) for term, count in uses.items() if count)
+    known = sorted((count, term) for term in terms if (count := uses(term)))
     totals = accumulate(count for count, _ in known)
     return [term for (_, term), total in zip(known, totals, strict=True) if total <= most]
 
@@ -180,13 +186,14 @@ class Index:
     def rare_trigrams(self, letters: str) -> list[str]:
         """Those of a name's trigrams that are quick to look up, which are also the most telling."""
         trigrams = {letters[at : at + 3] for at in range(len(letters) - 2)}
-        return rarest({trigram: self._searcher.doc_freq("letters", trigram) for trigram in trigrams}, MOST_SCORED)
+        return rarest(trigrams, partial(self._searcher.doc_freq, "letters"), MOST_SCORED)
 
     def postings(self, uses: list[list[int]]) -> float:
         """About how many are read to find the places with a term of each group, given the uses of those terms."""
         fewest = min(map(sum, uses))
         in_unions = sum(sum(group) for group in uses if len(group) > 1)
-        return fewest * len(uses) + in_unions * min(fewest * UNION_WINDOW / max(self.count, 1), 1)
+        windows = self.count / UNION_WINDOW
+        return fewest * len(uses) + (in_unions and min(fewest, windows) * (in_unions / windows + WINDOW_POSTINGS))
 
     def region(self, near: Point, share: float) -> Query:
         """The largest surroundings of a point that hold at most this share of the places, and at least a town."""

@@ -58,6 +58,9 @@ class Vocabulary(msgspec.Struct):
             (whole.update if isinstance(whole, dict) else whole.extend)(msgspec.msgpack.decode(items))
         return vocabulary
 
+    def in_names(self, term: str) -> int:
+        return self.named.get(term, 0)
+
     def weight(self, term: str) -> float:
         """Inverse document frequency. An address counts for less, or a town's main street would mean nothing."""
         uses = self.named.get(term, 0) + self.described.get(term, 0) / 4

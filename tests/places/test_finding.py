@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from closeup.domain import Point
 from closeup.geo import distance_m, moved
+from closeup.places import candidates, index
 from closeup.places.blocks import blocks_around, blocks_holding
 from closeup.places.candidates import LOCAL_LEVEL
 from closeup.places.words import terms, words
@@ -258,3 +259,25 @@ def test_the_local_blocks_reach_a_walk_in_every_direction_at_any_latitude(lat, l
 async def test_a_far_branch_with_a_name_of_its_own_does_not_beat_the_nearest(indexed):
     rows = [("Ombra", *at(5000)), ("Ombra", *at(9000)), ("Ombra (Docks)", *at(15_000)), ("Ombra Reserve", *at(20_000))]
     assert round((await indexed(rows)).find("ombra", HERE)[0].distance) == 5000
+
+
+async def test_a_place_named_only_with_signs_is_found_by_its_kind_beside_a_chain(indexed):
+    rows = [("Canteen", *at(400), "canteen"), ("Canteen", *at(900), "canteen"), ("☕", *at(20), "canteen")]
+    assert sorted(names((await indexed(rows)).find("canteen", HERE))) == ["Canteen", "Canteen", "☕"]
+
+
+async def test_the_nearest_branch_is_not_lost_among_a_distant_citys(indexed, monkeypatch):
+    monkeypatch.setattr(index, "MOST_FETCHED", 150)
+    city = [("Nimbo", *at(60_000 + 30 * number, 3.9)) for number in range(300)]
+    found = (await indexed([*city, ("Nimbo", *at(2500, 0.8))])).find("nimbo", HERE)
+    assert round(found[0].distance) == 2500
+
+
+@pytest.mark.parametrize("metres", [700, 900_000])
+async def test_words_too_common_to_follow_round_the_world_still_find_a_place_near_or_far(indexed, monkeypatch, metres):
+    monkeypatch.setattr(candidates, "ONE_REGION", 0)
+    monkeypatch.setattr(candidates, "MOST_READ", 1)
+    others = [(f"{word} {number}", *at(200 * number, number)) for number in range(40) for word in ("Royal", "Oaks")]
+    places = await indexed([*others, ("Royal Oak Tavern", *at(metres))])
+    for typed in ("royal oak tavern", "royal oak", "ryoal oak tav"):
+        assert places.find(typed, HERE)[0].name == "Royal Oak Tavern"
