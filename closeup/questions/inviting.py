@@ -62,6 +62,8 @@ def reach(question: Question, frequented: bool) -> Reach:
 def end(connection: Connection, question: Question, to: Collection[str], ending: Ending, now: float) -> Question:
     """End whichever of these devices' invitations still stand."""
     ended = [invitation.device for invitation in question.invitations if invitation.device in to]
+    if not ended:
+        return question
     invitations.end(connection, question.id, ended, ending)
     if ending in ("withdrawn", "ignored"):
         notices.withdrawn(connection, question, ended, now)

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, bindparam, insert, select, union, update
 
 from closeup.domain import Invitation
 from closeup.store.database import upsert
+from closeup.store.prepared import Prepared
 from closeup.store.tables import answers, devices, followers, invitations
 
 Ending = Literal["answered", "cant_tell", "not_here", "withdrawn", "ignored"]
@@ -21,12 +22,14 @@ _SPEND = (
     .where(devices.c.id == bindparam("key"), devices.c.invited == bindparam("seen"))
     .values(invited=devices.c.invited + 1)
 )
-_END = update(invitations).where(
-    invitations.c.question == bindparam("of"), invitations.c.device.in_(bindparam("to", expanding=True))
+_END = Prepared(
+    update(invitations).where(
+        invitations.c.question == bindparam("of"), invitations.c.device.in_(bindparam("to", expanding=True))
+    )
 )
 _OF_DEVICES = update(devices).where(devices.c.id.in_(bindparam("to", expanding=True)))
-_RESPONDED = _OF_DEVICES.values(responded=devices.c.responded + 1, ignored_in_a_row=0)
-_IGNORED = _OF_DEVICES.values(ignored=devices.c.ignored + 1, ignored_in_a_row=devices.c.ignored_in_a_row + 1)
+_RESPONDED = Prepared(_OF_DEVICES.values(responded=devices.c.responded + 1, ignored_in_a_row=0))
+_IGNORED = Prepared(_OF_DEVICES.values(ignored=devices.c.ignored + 1, ignored_in_a_row=devices.c.ignored_in_a_row + 1))
 _SENT = select(invitations.c.device, invitations.c.created_at).where(
     invitations.c.device.in_(bindparam("to", expanding=True)),
     invitations.c.created_at > bindparam("since"),
@@ -69,11 +72,9 @@ def add(connection: Connection, question: str, invitation: Invitation, *, invite
 
 
 def end(connection: Connection, question: str, to: Collection[str], ending: Ending) -> None:
-    if not to:
-        return
-    connection.execute(_END, {"of": question, "to": list(to), "state": ending})
+    _END.all(connection, {"of": question, "to": list(to), "state": ending})
     if ending != "withdrawn":
-        connection.execute(_IGNORED if ending == "ignored" else _RESPONDED, {"to": list(to)})
+        (_IGNORED if ending == "ignored" else _RESPONDED).all(connection, {"to": list(to)})
 
 
 def forestall(connection: Connection, question: str, device: str, ending: Ending, now: float) -> None:

@@ -8,10 +8,24 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
-from sqlalchemy import Boolean, Column, Connection, Double, Index, Integer, Table, Text, delete, select, update
+from sqlalchemy import (
+    Boolean,
+    Column,
+    Connection,
+    Double,
+    Index,
+    Integer,
+    Table,
+    Text,
+    bindparam,
+    delete,
+    select,
+    update,
+)
 
 from closeup.domain import new_id
 from closeup.store.database import upsert
+from closeup.store.prepared import Prepared
 from closeup.store.recipients import Channel, Recipient
 from closeup.store.schema import metadata
 from closeup.store.tables import device_link, devices, question_link
@@ -36,6 +50,14 @@ outbox = Table(
     Index(None, "question", "device", "news", "target", unique=True),
     Index(None, "device"),
     Index(None, "pending", "due_at"),
+)
+
+_DUE = Prepared(
+    select(outbox.c.id, outbox.c.lane)
+    .where(outbox.c.pending, outbox.c.due_at <= bindparam("now"), outbox.c.expires_at > bindparam("now"))
+    .where(outbox.c.lane.not_in(bindparam("full", expanding=True)))
+    .order_by(outbox.c.due_at)
+    .limit(bindparam("most"))
 )
 
 
@@ -77,11 +99,9 @@ def cancel(connection: Connection, question: str, news: News, to: Collection[str
 
 def due(connection: Connection, now: float, limit: int, busy: Counter[str], lane_width: int) -> list[str]:
     """The ids of those that have waited longest, as far as their lanes have room beside what is `busy`."""
-    waiting = select(outbox.c.id, outbox.c.lane).where(outbox.c.pending, outbox.c.due_at <= now)
-    waiting = waiting.where(outbox.c.expires_at > now).order_by(outbox.c.due_at).limit(limit)
     busy, ids = busy.copy(), list[str]()
     full = [lane for lane, count in busy.items() if count >= lane_width]
-    for id, lane in connection.execute(waiting.where(outbox.c.lane.not_in(full))):
+    for id, lane in _DUE.all(connection, {"now": now, "full": full, "most": limit}):
         busy[lane] += 1
         if busy[lane] <= lane_width:
             ids.append(id)

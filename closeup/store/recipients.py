@@ -82,8 +82,8 @@ def _reaching(device: Column[str], among: _Test, *, pushed: _Test, hooked: _Test
     )
 
 
-_OF_DEVICES = _reaching(
-    device_table.c.id, device_table.c.id.in_(bindparam("to", expanding=True)), pushed=true(), hooked=true()
+_OF_DEVICES = Prepared(
+    _reaching(device_table.c.id, device_table.c.id.in_(bindparam("to", expanding=True)), pushed=true(), hooked=true())
 )
 _FOLLOWING = followers.c.question == bindparam("of")
 _OF_FOLLOWERS = Prepared(
@@ -99,7 +99,7 @@ _TO_HEAR = _reaching(
 
 
 def of_devices(connection: Connection, to: Collection[str]) -> list[Recipient]:
-    return [Recipient._make(row) for row in connection.execute(_OF_DEVICES, {"to": list(to)})] if to else []
+    return list(map(Recipient._make, _OF_DEVICES.all(connection, {"to": list(to)}))) if to else []
 
 
 def of_followers(connection: Connection, question: str) -> list[Recipient]:

@@ -76,7 +76,7 @@ def with_hindsight(asked: Sequence[Item], tests: Sequence[Item] = ()) -> list[Ru
         # The items of one file share a base rate, which a server's unrelated questions do not.
         log_odds = np.tile(np.log(chances.sum(axis=0) + 1), (len(items), 1))
         np.add.at(log_odds, item, evidence(tables, overall)[voter, said])
-        chances = belief(log_odds, votes)
+        chances = np.array(list(map(belief, log_odds.tolist(), votes.tolist())))
     return [
         Ruling(classes[row.argmax()], round(min(float(row.max()), MOST_CONFIDENT), 3))
         if each.votes

@@ -1,7 +1,9 @@
 """The arithmetic of belief: Dawid and Skene's model of a voter, steadied by the plain vote.
 
-Each function takes one vote or question, or an array of them along the leading axes.
+`accuracy` and `evidence` take one voter, or an array of them along the leading axes.
 """
+
+import math
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,8 +37,12 @@ def evidence(table: Floats, overall: Floats, base_rate_share: float = 0) -> Floa
     return np.asarray(np.minimum(relative, 0))
 
 
-def belief(log_odds: Floats, votes: Floats) -> Floats:
-    """The chance of each choice, from the summed evidence and the number of votes for each."""
-    odds = np.exp(log_odds - log_odds.max(axis=-1, keepdims=True))
-    shares = (votes + 1 / votes.shape[-1]) / (votes.sum(axis=-1, keepdims=True) + 1)
-    return np.asarray((1 - VOTE_SHARE) * odds / odds.sum(axis=-1, keepdims=True) + VOTE_SHARE * shares)
+def belief(log_odds: list[float], votes: list[float]) -> list[float]:
+    """The chance of each choice, from the summed evidence and the number of votes for each.
+
+    Every answer runs this, and on so few numbers NumPy takes five times as long.
+    """
+    best = max(log_odds)
+    odds = [math.exp(each - best) for each in log_odds]
+    by_odds, by_vote = (1 - VOTE_SHARE) / sum(odds), VOTE_SHARE / (sum(votes) + 1)
+    return [by_odds * each + by_vote * (count + 1 / len(votes)) for each, count in zip(odds, votes, strict=True)]

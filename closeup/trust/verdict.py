@@ -1,11 +1,10 @@
 """From votes to one choice and a confidence. Each vote is weighed by who gave it, from where, and when."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from statistics import mode
 from typing import Literal, NamedTuple
-
-import numpy as np
 
 from closeup.domain import Answer, Basis
 from closeup.trust.evidence import belief
@@ -60,7 +59,7 @@ def verdict(answers: Sequence[Answer], choices: int, fresh_s: float) -> Verdict 
         say = sum(vote.weight * _conviction(vote, choices) for vote in quorum)
         _cap([vote for vote in votes if not vote.answer.proven], NEWCOMERS_AGAINST_QUORUM * say)
     outdated = _outdated([vote for vote in on_site if vote.answer.proven] if quorum else on_site, fresh_s)
-    overturned = bool(outdated) and _totals(outdated).most_common(1)[0][0] != on_site[0].choice
+    overturned = bool(outdated) and _heaviest(outdated) != on_site[0].choice
     if overturned:
         _cap(outdated, LEFT_TO_THE_OLD)
 
@@ -72,26 +71,33 @@ def verdict(answers: Sequence[Answer], choices: int, fresh_s: float) -> Verdict 
     return Verdict(leader.choice, confidence, leader.answer.created_at, support, chances)
 
 
-def _totals(votes: Iterable[_Vote]) -> Counter[int]:
-    totals = Counter[int]()
+def _totals(votes: Iterable[_Vote]) -> dict[int, float]:
+    totals: dict[int, float] = {}
     for vote in votes:
-        totals[vote.choice] += vote.weight  # type: ignore[assignment]  # a Counter sums floats just as well
+        totals[vote.choice] = totals.get(vote.choice, 0) + vote.weight
     return totals
+
+
+def _heaviest(votes: Iterable[_Vote]) -> int:
+    totals = _totals(votes)
+    return max(totals, key=totals.__getitem__)
 
 
 def _cap(votes: list[_Vote], most: float) -> None:
     """Scale a group down until no choice has more than `most` from it. Its own proportions stay."""
-    if (heaviest := max(_totals(votes).values(), default=0)) > most:
+    # No vote weighs more than 1.
+    if len(votes) > most and (heaviest := max(_totals(votes).values())) > most:
         for vote in votes:
             vote.weight *= most / heaviest
 
 
 def _quorum(on_site: list[_Vote], since: float) -> list[_Vote]:
     proven = [vote for vote in on_site if vote.answer.proven and vote.answer.created_at >= since]
-    for choice, count in Counter(vote.choice for vote in proven).most_common(1):
-        if count >= PROVEN_QUORUM:
-            return [vote for vote in proven if vote.choice == choice]
-    return []
+    if len(proven) < PROVEN_QUORUM:
+        return []
+    commonest = mode([vote.choice for vote in proven])
+    agreeing = [vote for vote in proven if vote.choice == commonest]
+    return agreeing if len(agreeing) >= PROVEN_QUORUM else []
 
 
 def _conviction(vote: _Vote, choices: int) -> float:
@@ -123,7 +129,7 @@ def _chances(votes: list[_Vote], choices: int) -> list[float]:
             halvings[vote.choice] -= vote.weight * usual  # the same as halving all the others
         for choice, each in enumerate(vote.answer.halvings or ()):
             halvings[choice] += vote.weight * each
-    return [float(chance) for chance in belief(-HALVING * np.array(halvings), np.array(counts))]
+    return belief([-HALVING * each for each in halvings], counts)
 
 
 def _support(on_site: list[_Vote], choice: int, confidence: float) -> Support:
