@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -32,13 +32,14 @@ def places() -> None:
 @click.option("--category-column", metavar="COLUMN", help="The column that says what kind of place each is.")
 @click.option("--address-column", metavar="COLUMN", help="The column of addresses.")
 @click.option("--crs", metavar="CODE", help="The coordinate system, such as EPSG:27700, if not WGS 84 degrees.")
+@click.option(
+    "--swap/--no-swap", default=None, help="Latitude and longitude are swapped, or are right though they seem so."
+)
 @click.option("--encoding", metavar="NAME", help="The text's encoding, such as cp1250, if accents come out wrong.")
 @click.option("--source", metavar="NAME", help="The source that the files make up; by default each is its own.")
 @click.option("--attribution", metavar="TEXT", help="The credit that the map shows for this data.")
 @click.option("--replace", is_flag=True, help="Also drop the source's places that are no longer in the file.")
-def import_(
-    files: tuple[Path, ...], source: str | None, attribution: str | None, replace: bool, **layout: str | None
-) -> None:
+def import_(files: tuple[Path, ...], source: str | None, attribution: str | None, replace: bool, **layout: Any) -> None:
     """Add or update places from files, also beside a running server.
 
     Reads CSV, Excel, JSON, GeoJSON, KML, GeoParquet and OpenStreetMap (PBF, XML, Overpass JSON), packed or not.

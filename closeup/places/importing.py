@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 
-from closeup.domain import DAY, Invalid, NotFound, Unavailable
+from closeup.domain import DAY, Invalid, NotFound, Point, Unavailable
 from closeup.places.readers.files import read_file
 from closeup.places.readers.findings import CLOSED, Finding, Layout
 from closeup.places.readers.values import tidy
@@ -20,6 +20,7 @@ from closeup.store.places import Source
 
 PACKED = (".gz", ".bz2", ".xz", ".zip")
 ABANDONED_S = DAY  # an unfinished source untouched for this long belongs to an import that was killed
+KNOWN_PER_SOURCE = 100  # places that show where a source is, against which a new file's are checked
 
 Progress = Callable[[int], object]
 
@@ -37,9 +38,10 @@ async def import_files(
 ) -> list[Report]:
     """Add and update places. A file is a source under its own name, unless `source` names one for them all."""
     findings: dict[str, Iterable[Finding]] = {}
+    layout = (layout or Layout())._replace(known=await _known_points(database))
     for file in files:
-        name = tidy(source or (file.stem if file.suffix.lower() in PACKED else file.name))
-        findings[name] = chain(findings.get(name, ()), read_file(file, layout or Layout()))
+        name = tidy(source or "") or tidy(file.stem if file.suffix.lower() in PACKED else file.name)
+        findings[name] = chain(findings.get(name, ()), read_file(file, layout))
     return await import_sources(
         database, data_folder, findings, attribution=attribution, replace=replace, progress=progress
     )
@@ -95,6 +97,12 @@ async def remove_source(database: Database, data_folder: Path, name: str) -> Sou
     await _switch(database, shelf, before, after)
     await _sweep(database)
     return found
+
+
+async def _known_points(database: Database) -> tuple[Point, ...]:
+    sources = await database.read(store.list_sources)
+    batches = [await database.read(store.read_records, source.id, 0, KNOWN_PER_SOURCE) for source in sources]
+    return tuple(Point(record.lat, record.lon) for batch in batches for record in batch)
 
 
 def _checked(report: Report) -> Report:

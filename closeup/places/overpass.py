@@ -12,9 +12,9 @@ from typing import Any
 import httpx
 
 from closeup.domain import Box, Invalid, NotFound, Problem, Unavailable
-from closeup.places.readers.documents import objects_at, read_json, survey
-from closeup.places.readers.findings import Finding, Layout
-from closeup.places.readers.osm import PLACE_TAGS
+from closeup.places.readers.documents import ELEMENTS, objects_at, survey
+from closeup.places.readers.findings import Finding
+from closeup.places.readers.osm import PLACE_TAGS, read_elements
 from closeup.places.readers.values import text_of, tidy
 
 QUERY_S = 180  # Overpass's own default; the reply may first wait in a queue
@@ -42,7 +42,7 @@ def fetch(area: str, url: str) -> Iterator[Finding]:
                 opening, inside = f"rel({relation});map_to_area->.town;", "(area.town)"
             wanted = "".join(f"nwr{_filter(key, values)}[name]{inside};" for key, values in PLACE_TAGS.items())
             _ask(url, f"{opening}({wanted});out geom;", reply)
-            yield from read_json(reply, Layout())
+            yield from read_elements(lambda: objects_at(reply, ELEMENTS))
         except Problem as problem:
             raise type(problem)(f"{area}: {problem}") from None
 
@@ -57,8 +57,7 @@ def _boundary(name: str, url: str, reply: Path) -> int:
     kinds = '[boundary~"^(administrative|place)$"]', '[amenity~"^(university|college)$"]'
     ways = "".join(f'rel["{tag}"={each}]{kind};' for tag in ("name", "name:en") for each in spellings for kind in kinds)
     _ask(url, f"({ways});out tags center;", reply)
-    survey(reply)
-    found = [each for each in objects_at(reply, "elements.item") if each.get("type") == "relation"]
+    found = [each for each in objects_at(reply, ELEMENTS) if each.get("type") == "relation"]
     if not found:
         raise NotFound(
             "OpenStreetMap has no town of this name; spell it as its map does, or give WEST,SOUTH,EAST,NORTH."
@@ -88,6 +87,7 @@ def _ask(url: str, query: str, reply: Path) -> None:
                 if response.is_success:
                     with reply.open("wb") as file:
                         file.writelines(response.iter_bytes())
+                    survey(reply)
                     return
             if response.status_code not in BUSY or not tries_left:
                 break

@@ -65,6 +65,15 @@ def test_a_refusal_is_one_line_and_an_error_status(run, table):
     assert (refused.exit_code, len(refused.stderr.splitlines())) == (1, 1)
 
 
+def test_a_file_that_mirrors_the_places_already_there_waits_for_an_option(run, table):
+    run("import", table([("Forum", 41.89, 12.48)], "rome.csv"))
+    mirrored = table([("Bar Luna", 12.5, 41.9)])
+    assert "far from the places already imported" in run("import", mirrored).stderr
+    assert "1 added" in run("import", mirrored, "--swap").stdout
+    assert "1 unchanged" in run("import", table([("Bar Luna", 41.9, 12.5)])).stdout
+    assert "1 added" in run("import", table([("Well", 12.5, 41.9)], "afar.csv"), "--no-swap").stdout
+
+
 def test_a_box_is_fetched_in_overpasss_order_and_replaces_its_earlier_self(run, overpass):
     overpass.replies += [429, {"elements": [WREN, GREEN]}, {"elements": [WREN]}]
     assert "2 added" in run("fetch", BOX).stdout
@@ -94,6 +103,11 @@ def test_a_failed_fetch_leaves_the_places_alone(run, overpass, replies):
     run("fetch", BOX)
     assert run("fetch", BOX).exit_code == 1
     assert run("list").stdout.split()[1] == "2"
+
+
+def test_an_area_with_nothing_in_it_is_said_to_have_no_places(run, overpass):
+    overpass.replies.append({"version": 0.6, "elements": []})
+    assert "no usable places" in run("fetch", BOX).stderr
 
 
 def test_a_server_that_is_away_is_named_as_the_cause(run):

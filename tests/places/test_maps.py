@@ -41,6 +41,10 @@ LAYOUTS = {
     "nested": json.dumps([{"title": "Pier 9", "geometry": {"location": {"lat": 48.25, "lng": 11.5}}}]),
     "one a line": f"{json.dumps(PIER | {'hours': [{'day': 1}]})}\n{{}}\n",
     "described only": json.dumps([{"RoadName": "Quay Rd", "Description": "Pier 9", "Y": 48.25, "X": 11.5}]),
+    "rows as arrays": json.dumps({"range": "A1:C2", "values": [list(PIER), list(PIER.values())]}),
+    "ArcGIS": json.dumps({"features": [{"attributes": {"NAME": "Pier 9"}, "geometry": {"x": 11.5, "y": 48.25}}]}),
+    "with entrances": json.dumps([PIER | {"entrances": [{"name": "Gate", "lat": 48.3, "lon": 11.6}]}]),
+    "one a line, with features": f"{json.dumps(PIER | {'features': [{'kind': 'wifi'}]})}\n{{}}\n",
     "GeoJSON": collection(FEATURE, FEATURE | {"geometry": None}),
     "one feature": json.dumps(FEATURE),
     "fields in a description": collection(FEATURE | {"properties": {"Name": "kml_1", "Description": TABLE}}),
@@ -52,6 +56,30 @@ LAYOUTS = {
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_every_layout_gives_the_same_place(read, layout):
     assert [(each.name, each.lat, each.lon) for each in records(read(LAYOUTS[layout]))] == [("Pier 9", 48.25, 11.5)]
+
+
+A, B, C = (PIER | {"name": name} for name in "ABC")
+GATHERED = {
+    "by category": {"piers": [A], "quays": [B, C]},
+    "in a list of groups": [{"name": "North", "places": [A, B]}, {"name": "South", "places": [C]}],
+    "by id": {"places": {"a1": A, "b2": B, "c3": C}},
+    "in pages": [[A, B], [C]],
+    "under a map's centre": {"name": "Harbour", "centre": {"lat": 48, "lon": 11}, "markers": [A, B, C]},
+    "beside a longer list": {"tags": [{"id": 1}] * 9, "results": [A, B, C]},
+    "in layers": [
+        json.loads(collection(*(FEATURE | {"properties": each} for each in layer))) for layer in ([A], [B, C])
+    ],
+}
+
+
+@pytest.mark.parametrize("layout", GATHERED)
+def test_no_place_is_lost_however_json_gathers_them(read, layout):
+    assert [each.name for each in records(read(json.dumps(GATHERED[layout])))] == ["A", "B", "C"]
+
+
+def test_geojson_exported_from_openstreetmap_keeps_its_credit(read):
+    found = read(collection(FEATURE | {"properties": {"@id": "way/7", "name": "Wren", "building": "retail"}}))
+    assert found == [Credit("© OpenStreetMap contributors"), Record("Wren", 48.25, 11.5, key="way/7")]
 
 
 def test_the_order_of_a_bare_pair_is_not_guessed(read):
@@ -119,6 +147,14 @@ def test_foursquare_is_read_without_its_closed_places(read):
     assert records(found) == [Record("Wren", 1, 2, "Dining and Drinking > Café", key="4b")]
 
 
+def test_parquet_may_have_times_that_python_cannot_hold(read):
+    times = {
+        "seen": pa.scalar(1_700_000_000_123_456_789, pa.timestamp("ns")),
+        "until": pa.scalar(9_999_999, pa.date32()),
+    }
+    assert records(read(parquet(PIER | times))) == [Record("Pier 9", 48.25, 11.5)]
+
+
 def test_a_missing_reader_names_the_extra(read, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow", None)
     with pytest.raises(Invalid, match="`formats` extra"):
@@ -177,6 +213,12 @@ def test_openstreetmap_gives_the_same_places_in_every_form(read, tmp_path, form)
     assert (wren.category, wren.floor, wren.address, wren.other_names) == ("shop=books", "2", "Mill St", "Peukaloinen")
     assert [each.reason for each in found if isinstance(each, Skipped)] == [CLOSED]
     assert Credit("© OpenStreetMap contributors") in found
+
+
+def test_a_centre_is_preferred_to_the_scraps_of_an_outline(read):
+    mall = {"type": "way", "id": 1, "nodes": [5, 7, 8, 5], "center": {"lat": 10.001, "lon": 1.001}}
+    found = records(read(json.dumps({"elements": [ELEMENTS[4], mall | {"tags": {"name": "Mall", "shop": "mall"}}]})))
+    assert [(each.name, each.lat) for each in found] == [("Wren", 10), ("Mall", 10.001)]
 
 
 def test_an_overpass_reply_that_timed_out_is_refused(read):

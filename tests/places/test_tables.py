@@ -1,6 +1,8 @@
 import csv
 import gzip
 import io
+import json
+import random
 import zipfile
 
 import pytest
@@ -71,6 +73,20 @@ SAVED = {
     "one column for the position": 'name,coordinates\nCafé Zoë,"48.25, 11.5"\nPier 9,"(-33.75,-70.5)"',
     "WKT": "WKT,name\nPOINT (11.5 48.25),Café Zoë\nSRID=4326;POINT(-70.5 -33.75),Pier 9",
     "degrees beside a grid": "name,x,y,lat,lng\nCafé Zoë,6e5,5e6,48.25,11.5\nPier 9,3e5,6e6,-33.75,-70.5",
+    "beside a projected shape": "name,geometry,lat,lon\nCafé Zoë,POINT(6e5 5e6),48.25,11.5\nPier 9,,-33.75,-70.5",
+    "prefixes beside a grid": "name,x,y,gps_lat,gps_lon\nCafé Zoë,6e5,5e6,48.25,11.5\nPier 9,3e5,6e6,-33.75,-70.5",
+    "hemispheres in the other order": "name,lat,lon\nCafé Zoë,11.5 E,48.25 N\nPier 9,70.5 W,33.75 S",
+    "hemispheres in one cell": "name,gps\nCafé Zoë,N 48° 15.000 E 011° 30.000\nPier 9,70.5 W 33.75 S",
+    "a position after an address": 'name,Location 1\nCafé Zoë,"4 Mill St\n(48.25, 11.5)"\nPier 9,"(-33.75, -70.5)"',
+    "GeoJSON in a cell": 'name;geo_shape\nCafé Zoë;{"type":"Point","coordinates":[11.5,48.25]}\n'
+    'Pier 9;{"type":"Point","coordinates":[-70.5,-33.75]}',
+    "names headed Location": CLEAN.replace("name", "Location"),
+    "headings in two tiers": CLEAN.replace("name,lat,lon", "Name,Position,\n,Lat,Lon"),
+    "a second table in another order": "name,lat,lon\nCafé Zoë,48.25,11.5\nname,lon,lat\nPier 9,-70.5,-33.75",
+    "a number for no position": CLEAN + "Van,-999,-999\nCart,-999,-999",
+    "a sheet of contacts": workbook(
+        Staff=[["Name", "Location"], ["Porter", "2/14"]], All=[["name", "y", "x"], *PLACES]
+    ),
     "gzipped": gzip.compress(CLEAN.encode()),
     "zipped": zipped({"readme.txt": "Hello", "data/places.csv": CLEAN}),
     "a workbook": workbook(Notes=[["Surveyed in May"]], Places=[["Our places"], [], ["Name", "Lat", "Long"], *PLACES]),
@@ -88,6 +104,20 @@ def test_windows_encodings_of_other_scripts_are_recognised(read, name, encoding)
     assert places(read(f"name,lat,lon\n{name},1,2\n".encode(encoding))) == [(name, 1, 2)]
 
 
+@pytest.mark.parametrize(
+    "name", ["Caffè Nova", "Café", "Farmacia Simón", "Bräuhaus", "Ann’s", "Þórs Bakarí", "£1 Shop"]
+)
+def test_a_lone_western_accent_is_not_taken_for_another_script(read, name):
+    assert places(read(f"name,lat,lon\n{name},1,2\n".encode("cp1252"))) == [(name, 1, 2)]
+
+
+def test_one_name_in_another_script_is_enough_even_at_the_end_of_one_long_line(read):
+    rows = [{"name": name, "lat": 1, "lon": 2} for name in [*["The Old Mill"] * 600, "Кафе Пушкин"]]
+    remark, *found = read(json.dumps(rows, ensure_ascii=False).encode("cp1251"))
+    assert found[-1].name == "Кафе Пушкин"
+    assert "as in 'Кафе Пушкин'" in remark.text
+
+
 def test_an_encoding_can_be_named(read):
     assert places(read("name,lat,lon\nŁódź,1,2".encode("cp1250"), encoding="cp1250")) == [("Łódź", 1, 2)]
 
@@ -95,9 +125,13 @@ def test_an_encoding_can_be_named(read):
 REFUSED = {
     "no names": ("ref,lat,lon\n7,1,2", "--name-column"),
     "two columns of names": ("shop_name,trading_name,lat,lon\nA,B,1,2", "'shop_name', 'trading_name'.*--name-column"),
+    "a vague heading beside a name": ("Shop name,Place,lat,lon\nWren,Ashby,1,2", "'Place', 'Shop name'.*--name-column"),
+    "a sheet without names": (workbook(Piers=[["ref", "lat", "lon"], [7, 1, 2]]), "'Piers'.*--name-column"),
+    "rooms for positions": ("name,location\nPrint Room,2/14", "--lat-column"),
+    "a picture": (b"\x89PNG\r\n\x1a\n" + random.Random(1).randbytes(999), "no format"),
     "no positions": ("name,a,b\nPier,1,2", "--lat-column"),
     "projected": ("name,x,y\nPier,530000,180000", "--crs"),
-    "swapped": ("name,lat,lon\nPier,103.8,1.3\nQuay,45.1,1.3", "swapped.*--lat-column 'lon'"),
+    "swapped": ("name,lat,lon\nPier,103.8,1.3\nQuay,45.1,1.3", "swapped.*--swap"),
     "an open quote": ('name,lat,lon\n"Pier,1,2\nQuay,3,4', "line 2.*quote"),
     "a web page": ("<!DOCTYPE html><html>Sign in</html>", "web page"),
     "cut short": (gzip.compress(CLEAN.encode())[:-9], "download it again"),
@@ -120,6 +154,37 @@ def test_options_say_what_the_file_does_not(read):
         read(CLEAN, name_column="title")
     with pytest.raises(Invalid, match="EPSG:0"):
         read(CLEAN, crs="EPSG:0")
+
+
+def test_a_coordinate_system_is_never_applied_to_degrees(read):
+    both = "name,lat,lon,easting,northing\nPier,10,3,500000,1105412"
+    assert places(read(both, crs="EPSG:32631")) == [("Pier", pytest.approx(10, abs=1e-3), pytest.approx(3))]
+    with pytest.raises(Invalid, match=r"are degrees.*--crs EPSG:4326"):
+        read(CLEAN, crs="EPSG:32631")
+
+
+@pytest.mark.parametrize(
+    ("heading", "gone", "there"),
+    [
+        ("closed", ["yes", "TRUE", "1", "2019-04-30", "May 2019", "4/30/19"], ["", "no", "0", "Mondays", "9999-12-31"]),
+        ("active", ["no", "FALSE", "0"], ["", "yes", "1"]),
+        ("status", ["Permanently closed", "geschlossen"], ["open", "closed on Sundays"]),
+    ],
+)
+def test_only_what_has_closed_for_good_is_left_out(read, heading, gone, there):
+    rows = [f"At {value},1,2,{value}" for value in gone + there]
+    found = places(read("\n".join([f"name,lat,lon,{heading}", *rows])))
+    assert [name[3:] for name, *_ in found] == there
+
+
+def test_a_level_is_a_floor_only_where_it_reads_like_one(read):
+    rows = [f"Ashby School,1,2,{level}" for level in ("Primary", "B1", "G", "Ground", "-1.0")]
+    assert [each.floor for each in read("\n".join(["name,lat,lon,level", *rows]))] == ["", "B1", "G", "Ground", "-1"]
+
+
+def test_translations_are_other_names_however_they_are_headed(read):
+    (record,) = read("Name (English),Name (Welsh),french_name,lat,lon\nLibrary,Llyfrgell,Bibliothèque,1,2")
+    assert (record.name, record.other_names) == ("Library", "Llyfrgell\nBibliothèque")
 
 
 def test_bad_rows_are_skipped_with_their_lines(read):

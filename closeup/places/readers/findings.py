@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import NamedTuple
 
-from closeup.domain import Invalid
+from closeup.domain import Invalid, Point
 from closeup.store.places import Record
 
 OPENSTREETMAP = "© OpenStreetMap contributors"
@@ -11,7 +11,7 @@ NO_NAME, NO_POSITION, CLOSED = "no name", "no position", "closed, or not yet ope
 
 
 class Layout(NamedTuple):
-    """What the operator says where a file does not."""
+    """What the operator and the installation say where a file does not."""
 
     name_column: str | None = None
     lat_column: str | None = None
@@ -20,6 +20,8 @@ class Layout(NamedTuple):
     address_column: str | None = None
     crs: str | None = None
     encoding: str | None = None
+    swap: bool | None = None  # whether latitude and longitude are swapped; None refuses a file where they seem so
+    known: tuple[Point, ...] = ()  # some of the places imported before
 
 
 class Skipped(NamedTuple):
@@ -41,6 +43,10 @@ class Remark(NamedTuple):
 
 
 Finding = Record | Skipped | Credit | Remark
+
+
+class NoPositions(Invalid):
+    """A table has no columns of positions. In a workbook, that only leaves its sheet out."""
 
 
 def need(module: str, purpose: str) -> None:

@@ -32,7 +32,8 @@ ROLES = {
         "долгота 经度 経度 경도 x easting"
     ),
     "position": _any_of(
-        "lat_lon lat_lng lat_long latitude_longitude coordinates coords geo_point_2d position location gps"
+        "lat_lon lat_lng lat_long latitude_longitude coordinates coords geo_point_2d position location "
+        "location_1 gps gps_coordinates"
     ),
     "geometry": _any_of("geometry geom the_geom wkt wkb_geometry geo_shape shape point location"),
     "category": _any_of(
@@ -43,7 +44,9 @@ ROLES = {
         "address full_address formatted_address addresses.freeform addr:full street_address street_addr address_1 "
         "address_line_1 addr adresse dirección endereço indirizzo adres адрес 地址 住所 주소"
     ),
-    "number": _any_of("house_number addr:housenumber street_number address_block_house_number blk_house blk_no"),
+    "number": _any_of(
+        "house_number addr:housenumber street_number address_block_house_number hausnummer blk_house blk_no"
+    ),
     "street": _any_of("street addr:street street_name address_street_name str_name road_name road straße rue calle"),
     "district": _any_of("district suburb addr:suburb neighbourhood neighborhood borough"),
     "town": _any_of("city town locality addr:city addresses.locality municipality ort stadt ville commune ciudad"),
@@ -51,12 +54,14 @@ ROLES = {
         "postcode postal_code addr:postcode addresses.postcode address_postal_code zip zip_code postal plz code_postal"
     ),
     "building": _any_of("building_name building address_building_name addr:housename bldg gebäude bâtiment edificio"),
-    "floor": _any_of("floor addr:floor level storey floor_no floor_number étage stockwerk piso planta 楼层 階"),
+    "floor": _any_of("floor addr:floor storey floor_no floor_number étage stockwerk piso planta 楼层 階"),
+    "level": _any_of("level"),
     "extent": _any_of("extent_m radius_m radius"),
     "key": _any_of("id fsq_place_id place_id osm_id uuid global_id ref code"),
     "origin": _any_of("source"),
     "status": _any_of("operating_status business_status status"),
     "closed": _any_of("date_closed closed_date closed is_closed permanently_closed"),
+    "active": _any_of("active is_active"),
     "other_names": _any_of(
         "other_names alt_name alt_names alias aliases aka short_name old_name official_name local_name abbreviation "
         "brand brand.names.primary names.rules.value"
@@ -64,7 +69,12 @@ ROLES = {
 }
 _ROLES_OF = {word: [role for role in ROLES if word in ROLES[role]] for words in ROLES.values() for word in words}
 _AXIS = re.compile(r"(?:gps|geo|point|decimal|wgs84|coord(?:inate)?s?)?(.+?)(?:coord(?:inate)?|wgs84|dd|deg(?:rees)?)?")
-_TRANSLATION = re.compile(r"name[_:. -][a-z]{2}(?:[_-][a-z]{2,4})?|names\.common(?:\..+)?", re.IGNORECASE)
+_LANGUAGES = "english|french|german|spanish|welsh|irish|arabic|chinese|japanese|korean|malay|tamil|native"
+_TRANSLATION = re.compile(
+    rf"(?:tags\.|properties\.)?name[_:. -][a-z]{{2}}(?:[_-][a-z]{{2,4}})?|names\.common(?:\..+)?"
+    rf"|name ?\([a-z]{{2}}\)|name[\W_]*(?:{_LANGUAGES})\)?|(?:{_LANGUAGES})[ _]?name",
+    re.IGNORECASE,
+)
 # "Road name" and "Owner name" are names of something else.
 _NOT_THE_PLACE = re.compile(
     "street|road|addr|city|town|county|state|country|region|district|area|owner|contact|first|last|user|file|layer"
@@ -77,10 +87,10 @@ def roles_of(heading: str) -> dict[str, int]:
     """The roles that a column may have, each with its rank among the headings for that role."""
     whole, last = plain(heading), plain(heading.rpartition(".")[2])
     roles = {role: ROLES[role].index(whole) for role in _ROLES_OF.get(whole, ())}
+    if _TRANSLATION.fullmatch(heading):
+        return {"other_names": 0, "name": 100} | roles
     if roles:
         return roles
-    if _TRANSLATION.fullmatch(heading):
-        return {"other_names": 0, "name": 100}
     # Of a nested field or a longer heading, the last part may tell: `location.lat`, `stop_lat`, `address.city`.
     ending = plain(re.split(r"[\W_]+|(?<=[a-z])(?=[A-Z])", heading.strip())[-1])
     axis = match[1] if (match := _AXIS.fullmatch(last)) else ""
@@ -97,6 +107,11 @@ def roles_of(heading: str) -> dict[str, int]:
 def columns_for(role: str, headings: Iterable[str]) -> list[str]:
     """The columns that may have a role, likeliest first."""
     return sorted((heading for heading in headings if role in roles_of(heading)), key=lambda each: roles_of(each)[role])
+
+
+def name_a_position(headings: Iterable[str]) -> bool:
+    roles = {role for heading in headings for role in roles_of(heading)}
+    return {"lat", "lon"} <= roles or "position" in roles or "geometry" in roles
 
 
 def named_somehow(headings: Iterable[str]) -> list[str]:

@@ -5,8 +5,9 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError, iterparse
 
 from closeup.domain import Invalid
+from closeup.places.readers.columns import Fields
 from closeup.places.readers.findings import Finding, Layout
-from closeup.places.readers.rows import Fields, flattened, read_rows
+from closeup.places.readers.rows import flattened, read_rows
 
 
 def read_kml(path: Path, layout: Layout) -> Iterator[Finding]:

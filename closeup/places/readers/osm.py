@@ -1,8 +1,9 @@
 """OpenStreetMap: which elements are places, and where they are. Elements have the form that Overpass gives them."""
 
 import re
+import tempfile
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -71,13 +72,14 @@ def read_elements(elements: Callable[[], Iterable[Element]]) -> Iterator[Finding
                 outlines.nodes[element["id"]] = _corner(element)
             elif element["type"] == "way" and "nodes" in element:
                 outlines.ways[element["id"]] = element["nodes"]
+        yield Credit(OPENSTREETMAP)
         yield from _findings(elements(), outlines)
     except (LookupError, TypeError, ValueError, AttributeError) as error:
         raise Invalid(f"an element is not as Overpass writes it ({error!r}); export the file again.") from None
 
 
 def read_osm(path: Path, encoding: str) -> Iterator[Finding]:
-    """PBF or XML. Passes from relations down to nodes keep only the outlines of places in memory."""
+    """PBF or XML. The positions of all nodes go to a file, and only the outlines of places are kept in memory."""
     need("osmium", "Reading OpenStreetMap's PBF and XML")
     import osmium
     from osmium.filter import IdFilter, KeyFilter
@@ -90,38 +92,52 @@ def read_osm(path: Path, encoding: str) -> Iterator[Finding]:
         return iter(processor)
 
     def having(kind: Any, ids: set[int]) -> Iterator[Any]:
-        # An editor numbers what is not yet uploaded below zero, which the filter cannot hold.
+        # An editor numbers what is not yet uploaded below zero, which neither the filter nor the file can hold.
         quick = [IdFilter(ids)] if min(ids, default=0) >= 0 else []
         return (each for each in (scan(kind, *quick) if ids else ()) if each.id in ids)
 
-    def places(kind: Any) -> Iterator[Element]:
-        for each in scan(kind, KeyFilter("name", "brand"), KeyFilter(*PLACE_TAGS)):
+    def places(kind: Any, outline: Callable[[Any], Element], *first: Any) -> Iterator[Element]:
+        for each in scan(kind, *first, KeyFilter("name", "brand"), KeyFilter(*PLACE_TAGS)):
             if each.visible and category_of(tags := dict(each.tags)):
-                yield _element(each) | {"id": each.id, "tags": tags}
+                yield outline(each) | {"id": each.id, "tags": tags}
 
+    yield Credit(OPENSTREETMAP)
     try:
-        outlines, shapes = Outlines(), [*places(WAY), *places(RELATION)]
-        members = [(each["type"], each["ref"]) for shape in shapes for each in shape.get("members", ())]
-        for way in having(WAY, {ref for kind, ref in members if kind == "way"}):
-            outlines.ways[way.id] = [node.ref for node in way.nodes]
-        lines = [*outlines.ways.values(), *(shape.get("nodes", ()) for shape in shapes)]
-        for node in having(
-            NODE, {ref for line in lines for ref in line} | {ref for kind, ref in members if kind == "node"}
-        ):
-            if node.location.valid():
-                outlines.nodes[node.id] = node.lon, node.lat
-        yield from _findings(chain(places(NODE), shapes), outlines)
+        with tempfile.TemporaryDirectory(prefix="closeup-") as scratch:
+            locations = osmium.index.create_map(f"sparse_file_array,{scratch}/nodes")
+            outlines, locate = Outlines(), osmium.NodeLocationsForWays(locations)
+            locate.ignore_errors()
+            yield from _findings(places(NODE, _node, locate), outlines)
+            shapes = [*places(WAY, _way, locate), *places(RELATION, _relation)]
+            members = [(each["type"], each["ref"]) for shape in shapes for each in shape.get("members", ())]
+            for way in having(WAY, {ref for kind, ref in members if kind == "way"}):
+                outlines.ways[way.id] = _way(way)["nodes"]
+            lines = [*outlines.ways.values(), *(shape.get("nodes", ()) for shape in shapes)]
+            refs = {ref for line in lines for ref in line} | {ref for kind, ref in members if kind == "node"}
+            drawn = {node.id: node.location for node in having(NODE, {ref for ref in refs if ref < 0})}
+            for ref in refs:
+                with suppress(KeyError):
+                    if (location := drawn[ref] if ref < 0 else locations[ref]).valid():
+                        outlines.nodes[ref] = location.lon, location.lat
+        yield from _findings(shapes, outlines)
     except (RuntimeError, ValueError, osmium.InvalidLocationError) as error:
-        raise Invalid(f"it cannot be read as OpenStreetMap data ({error}); download it again.") from None
+        raise Invalid(
+            f"it cannot be read as OpenStreetMap data ({error}); download it again, from Overpass as JSON."
+        ) from None
 
 
-def _element(each: Any) -> Element:
-    if each.is_node():
-        return {"type": "node"} | ({"lat": each.lat, "lon": each.lon} if each.location.valid() else {})
-    if each.is_way():
-        return {"type": "way", "nodes": [node.ref for node in each.nodes]}
+def _node(node: Any) -> Element:
+    location = node.location
+    return {"type": "node", "lat": location.lat, "lon": location.lon} if location.valid() else {"type": "node"}
+
+
+def _way(way: Any) -> Element:
+    return {"type": "way", "nodes": [node.ref for node in way.nodes]}
+
+
+def _relation(relation: Any) -> Element:
     kinds = {"n": "node", "w": "way", "r": "relation"}
-    return {"type": "relation", "members": [{"type": kinds[member.type], "ref": member.ref} for member in each.members]}
+    return {"type": "relation", "members": [{"type": kinds[each.type], "ref": each.ref} for each in relation.members]}
 
 
 class Outlines:
@@ -130,17 +146,19 @@ class Outlines:
         self.ways: dict[int, list[int]] = {}
 
     def spot(self, element: Element) -> Spot | None:
+        if "lat" in element:
+            return Spot(*_corner(element)[::-1])
         paths = [path for part in element.get("members", [element]) if (path := self._path(part))]
-        if len(paths) == 1 and len(paths[0]) == 1:
-            return Spot(*paths[0][0][::-1])
-        if lines := [shapely.LineString(path) for path in paths if len(path) > 1]:
-            area = shapely.build_area(shapely.MultiLineString(lines))
-            return spot_of(shapely.MultiLineString(lines) if area.is_empty else area)
+        lines = shapely.MultiLineString([path for path in paths if len(path) > 1])
+        if not (area := shapely.build_area(lines)).is_empty:
+            return spot_of(area)
+        # `out center` lists a way's nodes too, of which the few that are places themselves would make a false outline.
+        if "center" in element:
+            return Spot(*_corner(element["center"])[::-1])
         if paths:
-            return spot_of(shapely.MultiPoint([path[0] for path in paths]))
-        if box := element.get("bounds"):
-            return spot_of(shapely.box(*(float(box[side]) for side in ("minlon", "minlat", "maxlon", "maxlat"))))
-        return Spot(*_corner(element["center"])[::-1]) if "center" in element else None
+            return spot_of(shapely.MultiPoint([path[0] for path in paths]) if lines.is_empty else lines)
+        box = element.get("bounds")
+        return spot_of(box and shapely.box(*(float(box[side]) for side in ("minlon", "minlat", "maxlon", "maxlat"))))
 
     def _path(self, part: Element) -> list[Corner]:
         """Whatever corners are known: an extract cuts off what lies outside it."""
@@ -157,7 +175,6 @@ def _corner(point: Element) -> Corner:
 
 
 def _findings(elements: Iterable[Element], outlines: Outlines) -> Iterator[Finding]:
-    yield Credit(OPENSTREETMAP)
     for element in elements:
         tags = element.get("tags", {})
         if (name := text_of(tags.get("name") or tags.get("brand"))) and (category := category_of(tags)):

@@ -15,7 +15,7 @@ UNREAD = frozenset({"bbox", "sources", "websites", "socials", "emails", "phones"
 
 def read_parquet(path: Path, layout: Layout) -> Iterator[Finding]:
     need("pyarrow", "Reading Parquet")
-    from pyarrow import ArrowException
+    import pyarrow
     from pyarrow.parquet import ParquetFile
 
     try:
@@ -27,10 +27,14 @@ def read_parquet(path: Path, layout: Layout) -> Iterator[Finding]:
             unread = UNREAD | ({"type"} if "theme" in schema.names else set())
             columns = [name for name in schema.names if name not in unread]
             names = ["geometry" if name == shape else name for name in columns]
-            batches = (batch.rename_columns(names) for batch in file.iter_batches(BATCH, columns=columns))
+            # As text, since Python's datetime holds neither nanoseconds nor every year.
+            stored = (schema.field(name).type for name in columns)
+            kinds = (pyarrow.string() if pyarrow.types.is_temporal(kind) else kind for kind in stored)
+            wanted = pyarrow.schema(zip(names, kinds, strict=True))
+            batches = (batch.rename_columns(names).cast(wanted) for batch in file.iter_batches(BATCH, columns=columns))
             rows = (flattened(row) for batch in batches for row in batch.to_pylist())
             yield from read_rows(enumerate(rows, 1), layout, "row")
-    except (ArrowException, OSError, ValueError) as error:
+    except (pyarrow.ArrowException, OSError, LookupError, ValueError) as error:
         raise Invalid(f"it cannot be read as Parquet ({str(error).splitlines()[0]}); download it again.") from None
 
 

@@ -7,33 +7,37 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import lru_cache
 from itertools import chain, islice
-from typing import Any
 
-from closeup.domain import Invalid
 from closeup.places.place import LARGEST_EXTENT_M
-from closeup.places.readers import values
-from closeup.places.readers.findings import CLOSED, NO_NAME, NO_POSITION, Credit, Finding, Layout, Remark, Skipped
-from closeup.places.readers.headings import ROLES, columns_for, named_somehow, plain, roles_of
-from closeup.places.readers.shapes import Spot, projection_from, spot_of
-from closeup.places.readers.values import text_of
+from closeup.places.readers.columns import Fields, Sample
+from closeup.places.readers.findings import CLOSED, NO_NAME, OPENSTREETMAP, Credit, Finding, Layout, Remark, Skipped
+from closeup.places.readers.headings import ROLES, columns_for, plain
+from closeup.places.readers.positions import Positions
+from closeup.places.readers.values import projected, text_of
 from closeup.store.places import Record
 
-Fields = dict[str, Any]
 Row = tuple[int, Fields]
 
 SAMPLE = 500  # rows from which the columns are chosen
-LONGEST_LABEL = 60  # descriptions no longer than this, and mostly different, are names
-MISPLACED_SHARE = 0.1  # of positions: fewer are slips in single rows, more are a fault of the whole file
-SWAPPED, OFF_THE_GLOBE = "latitude and longitude swapped", "position not in degrees"
-CREDITS = {"names.primary": "Overture Maps Foundation", "fsq_place_id": "Foursquare Open Source Places"}
+CREDITS = {  # by a heading that only their files have
+    "names.primary": "Overture Maps Foundation",
+    "fsq_place_id": "Foursquare Open Source Places",
+    "osm_id": OPENSTREETMAP,
+    "@lat": OPENSTREETMAP,
+}
+DETAILS = [role for role in ROLES if role not in ("name", "lat", "lon", "position", "geometry", "other_names")]
 
-_PLACEHOLDER = re.compile(r"kml_\d+|untitled( placemark)?|", re.IGNORECASE)
+_OSM_ID = re.compile(r"(?:node|way|relation)/\d+")
 _GONE = re.compile(
-    r"(permanently[ _])?closed([ _](permanently|down))?|demolished|inactive"
+    r"(permanently[ _])?closed([ _](permanently|down))?|demolished|inactive|geschlossen|fermée?|cerrad[oa]"
     r"|under[ _]construction|plann(ed|ing)|proposed",
     re.IGNORECASE,
 )
-_NO = frozenset({"", "0", "false", "no", "n", "f"})
+# A column headed "Closed" may also hold days of rest, or a date such as 9999-12-31 that stands for never.
+_YES_OR_WHEN = re.compile(r"1|x|y|yes|t|true|closed|.*\b(?:19|20)\d\d(?:\d{4})?\b.*|\d+/\d+/\d\d", re.IGNORECASE)
+_NO = re.compile("0|n|no|f|false", re.IGNORECASE)
+# A school's "Level" is Primary or Secondary.
+_FLOOR = re.compile(r"\d|^..?$|ground|basement|mezzanine|floor|\b(?:first|second|third|lower|upper)$", re.IGNORECASE)
 _CELLS = re.compile(r"<t[hd]\b[^<>]*>([^<]*)</t[hd]>\s*<td\b[^<>]*>([^<]*)</td>\s*</tr>", re.IGNORECASE)
 
 
@@ -43,12 +47,12 @@ def flattened(nested: Fields, prefix: str = "") -> Fields:
     for key, value in nested.items():
         name = prefix + key
         if isinstance(value, dict):
-            flat |= {name: value} if is_geometry(value) else flattened(value, name + ".")
+            flat |= {name: value} if _is_geometry(value) else flattened(value, name + ".")
         elif isinstance(value, list) and value and isinstance(value[0], dict):
             for item in filter(lambda item: isinstance(item, dict), value):
                 for inner, each in flattened(item, name + ".").items():
                     flat.setdefault(inner, []).append(each)
-        elif isinstance(value, list) and len(value) in (2, 3) and isinstance(value[0], float | Decimal):
+        elif isinstance(value, list) and len(value) in (2, 3) and isinstance(value[0], int | float | Decimal):
             flat |= {f"{name}.{at}": each for at, each in enumerate(value)}  # the order of a bare pair is unknown
         elif isinstance(value, str) and "</td>" in value:
             flat = {html.unescape(head).strip(): html.unescape(cell) for head, cell in _CELLS.findall(value)} | flat
@@ -57,45 +61,37 @@ def flattened(nested: Fields, prefix: str = "") -> Fields:
     return flat
 
 
-def is_geometry(value: Fields) -> bool:
+def _is_geometry(value: Fields) -> bool:
     return "type" in value and ("coordinates" in value or "geometries" in value)
 
 
 def read_rows(rows: Iterable[Row], layout: Layout, unit: str) -> Iterator[Finding]:
     """`unit` is what the rows' numbers count, for messages: "line", "feature"."""
     rest = iter(rows)
-    if not (sample := list(islice(rest, SAMPLE))):
+    if not (first := list(islice(rest, SAMPLE))):
         return
-    reader = _Reader([fields for _, fields in sample], layout)
-    yield from (Credit(text) for heading, text in CREDITS.items() if heading in reader.headings)
+    reader = _Reader(Sample([fields for _, fields in first], layout), layout)
+    yield from map(Credit, reader.credits)
     if not layout.name_column and plain(reader.name) not in ("name", "namesprimary"):
         yield Remark(f"Names are from the column {reader.name!r}; --name-column chooses another.")
-    outcomes: Counter[str] = Counter()
-    for number, fields in chain(sample, rest):
-        found = reader.read(fields)
-        if isinstance(found, Skipped):
-            outcomes[found.reason] += 1
-            yield found._replace(where=f"{unit} {number}")
-        else:
-            outcomes[""] += 1
+    placed, skipped = 0, Counter[str]()
+    for number, fields in chain(first, rest):
+        if isinstance(found := reader.read(fields), Record):
+            placed += 1
             yield found
-    reader.refuse_misplaced(outcomes)
+        else:
+            skipped[found.reason] += 1
+            yield found._replace(where=f"{unit} {number}")
+    reader.positions.refuse_misplaced(placed + skipped[CLOSED], skipped)
 
 
 class _Reader:
-    def __init__(self, sample: list[Fields], layout: Layout) -> None:
-        self.headings = list(dict.fromkeys(chain.from_iterable(sample)))
-        self._sample, self._projection = sample, projection_from(layout.crs)
-        self._given = {
-            role: self._column(option, f"--{role}-column")
-            for role in ("name", "lat", "lon", "category", "address")
-            if (option := getattr(layout, f"{role}_column"))
-        }
-        self._lat, self._lon = self._choose("lat"), self._choose("lon")
-        self._whole = None if "lat" in self._given and "lon" in self._given else self._choose_whole()
-        if not (self._whole or (self._lat and self._lon)):
-            raise Invalid(f"no position was found; name two of {self._listed()} with --lat-column and --lon-column.")
-        self.name = self._given.get("name") or self._choose_name()
+    def __init__(self, sample: Sample, layout: Layout) -> None:
+        self.positions, self.name = Positions(sample, layout), sample.name_column()
+        self.credits = [text for heading, text in CREDITS.items() if heading in sample.headings]
+        if any(map(_OSM_ID.fullmatch, sample.texts("@id"))):
+            self.credits.append(OPENSTREETMAP)
+        self._given = {role: column for role in DETAILS if (column := sample.given(role))}
         self._plan = lru_cache(256)(self._columns_by_role)
 
     def read(self, fields: Fields) -> Record | Skipped:
@@ -104,118 +100,41 @@ class _Reader:
         for role, column in plan:
             if role not in found and (text := text_of(fields[column])):
                 found[role] = text
-        others = [name for column in naming for name in _names_in(fields[column])]
+        others = [name for column in naming for name in _names_in(fields[column])] if naming else []
         if not (name := text_of(fields.get(self.name)) or text_of(others)):
             return Skipped(NO_NAME, "")
-        if isinstance(spot := self._spot(fields), str):
+        if isinstance(spot := self.positions.spot(fields), str):
             return Skipped(spot, "")
         get = found.get
-        extent_m = spot.extent_m or (
-            "extent" in found and min(abs(values.degrees(found["extent"]) or 0), LARGEST_EXTENT_M)
-        )
-        building = get("building", "")
-        record = Record(
-            name,
-            spot.lat,
-            spot.lon,
-            get("category", ""),
-            address_of(found),
-            "\n".join(dict.fromkeys(others)),
-            "" if building in (name, "yes") else building,
-            get("floor", ""),
-            float(extent_m),
-            origin=get("origin", ""),
-            key=get("key", ""),
-        )
-        gone = (
-            _GONE.fullmatch(get("status", ""))
-            or _GONE.fullmatch(record.category)
-            or get("closed", "").lower() not in _NO
-        )
+        record = Record(name, spot.lat, spot.lon, get("category", ""), address_of(found), extent_m=spot.extent_m)
+        record.floor, record.origin, record.key = get("floor", ""), get("origin", ""), get("key", "")
+        if others:
+            record.other_names = "\n".join(dict.fromkeys(others))
+        if "building" in found and found["building"] not in (name, "yes"):
+            record.building = found["building"]
+        if "level" in found and not record.floor and _FLOOR.search(found["level"]):
+            record.floor = found["level"]
+        if "extent" in found and not record.extent_m:
+            record.extent_m = float(min(abs(projected(found["extent"].removesuffix("m")) or 0), LARGEST_EXTENT_M))
+        gone = _is_gone(get("status", ""), record.category, get("closed", ""), get("active", ""))
         return Skipped(CLOSED, "", record) if gone else record
-
-    def refuse_misplaced(self, outcomes: Counter[str]) -> None:
-        tolerated = MISPLACED_SHARE * (outcomes[""] + outcomes[CLOSED])
-        if outcomes[OFF_THE_GLOBE] > max(tolerated, bool(outcomes[""])):
-            raise Invalid(
-                "the positions are not degrees; if they are projected, name their system with --crs, as in "
-                "--crs EPSG:27700, and otherwise their columns with --lat-column and --lon-column."
-            )
-        if outcomes[SWAPPED] > tolerated:
-            way_out = f"pass --lat-column {self._lon!r} --lon-column {self._lat!r}"
-            way_out = "export the file again with the two the other way round" if self._whole else way_out
-            raise Invalid(f"latitudes beyond 90 show that latitude and longitude are swapped; {way_out}.")
-
-    def _spot(self, fields: Fields) -> Spot | str:
-        """Where a row is, or why that cannot be told."""
-        spot, pair = None, [fields.get(self._lat), fields.get(self._lon)]
-        if self._whole and (whole := fields.get(self._whole)):
-            if isinstance(whole, str) and (parts := _pair_in(whole)):
-                pair = list(parts)
-            else:
-                spot = spot_of(whole, self._projection)
-        if spot is None:
-            y, x = map(values.projected if self._projection else values.degrees, pair)
-            if x is None or y is None:
-                return "unreadable position" if all(map(text_of, pair)) else NO_POSITION
-            spot = Spot(*self._projection(x, y)[::-1]) if self._projection and (x or y) else Spot(y, x)
-        if abs(spot.lat) <= 90 and abs(spot.lon) <= 180:
-            return spot if spot.lat or spot.lon else NO_POSITION
-        return SWAPPED if abs(spot.lat) <= 180 and abs(spot.lon) <= 90 else OFF_THE_GLOBE
 
     def _columns_by_role(self, headings: tuple[str, ...]) -> tuple[list[tuple[str, str]], list[str]]:
         """Rows of JSON differ in their fields, so this is worked out for each set of them."""
-        given = [(role, self._given[role]) for role in ("category", "address") if self._given.get(role) in headings]
-        roles = ROLES.keys() - {"name", "lat", "lon", "position", "geometry", "other_names", *self._given}
-        guessed = [(role, column) for role in roles for column in columns_for(role, headings)]
-        return given + guessed, [column for column in columns_for("other_names", headings) if column != self.name]
+        plan = [
+            (role, column)
+            for role in DETAILS
+            for column in ([self._given[role]] if role in self._given else columns_for(role, headings))
+            # OpenStreetMap's `building` is a kind, such as "retail".
+            if column in headings and not (role == column == "building" and OPENSTREETMAP in self.credits)
+        ]
+        return plan, [column for column in columns_for("other_names", headings) if column != self.name]
 
-    def _column(self, wanted: str, option: str) -> str:
-        alike = (heading for heading in self.headings if plain(heading) == plain(wanted))
-        if found := wanted if wanted in self.headings else next(alike, None):
-            return found
-        raise Invalid(f"there is no column {wanted!r}; give {option} one of {self._listed()}.")
 
-    def _choose(self, role: str) -> str:
-        """Of two that fit, such as `X` and `Longitude`, the likelier one that has values."""
-        columns = columns_for(role, self.headings)
-        return self._given.get(role) or next(
-            (each for each in columns if self._texts(each)), columns[0] if columns else ""
-        )
-
-    def _choose_whole(self) -> str | None:
-        """A column that holds the whole position."""
-        for column in columns_for("geometry", self.headings):
-            if any(
-                spot_of(fields[column]) for fields in self._sample if fields.get(column) and _is_shape(fields[column])
-            ):
-                return column
-        pairs = (column for column in columns_for("position", self.headings) if any(map(_pair_in, self._texts(column))))
-        return None if self._lat and self._lon else next(pairs, None)
-
-    def _choose_name(self) -> str:
-        def usable(columns: Iterable[str]) -> list[str]:
-            return [column for column in columns if not all(map(_PLACEHOLDER.fullmatch, self._texts(column)))]
-
-        if plainly := usable(columns_for("name", self.headings)):
-            return plainly[0]
-        if len(somehow := usable(named_somehow(self.headings))) > 1:
-            raise Invalid(f"any of {', '.join(map(repr, somehow))} could hold the names; choose with --name-column.")
-        labels = (each for each in self.headings if plain(each) == "description" and _are_labels(self._texts(each)))
-        buildings = (
-            each
-            for each in self.headings
-            if roles_of(each).get("building") in (0, 1) and _are_labels(self._texts(each))
-        )
-        if found := next(chain(somehow, labels, buildings), None):
-            return found
-        raise Invalid(f"no column holds names; choose one of {self._listed()} with --name-column.")
-
-    def _texts(self, column: str) -> list[str]:
-        return [text for fields in self._sample if (text := text_of(fields.get(column)))]
-
-    def _listed(self) -> str:
-        return ", ".join(repr(heading[:40]) for heading in self.headings[:30])
+@lru_cache(maxsize=4096)
+def _is_gone(status: str, category: str, closed: str, active: str) -> bool:
+    said = _GONE.fullmatch(status) or _GONE.fullmatch(category)
+    return bool(said or _YES_OR_WHEN.fullmatch(closed) or _NO.fullmatch(active))
 
 
 def address_of(parts: dict[str, str]) -> str:
@@ -231,16 +150,3 @@ def _names_in(value: object) -> list[str]:
     if isinstance(value, list):  # Parquet gives a map as pairs
         return [name for item in value for name in _names_in(item[1] if isinstance(item, tuple) else item)]
     return [name for name in map(str.strip, re.split("[;|]", text_of(value))) if name]
-
-
-def _pair_in(text: str) -> list[str]:
-    parts = values.halves(text) if len(text) <= 2 * values.LONGEST_NUMBER else []
-    return parts if all(values.degrees(part) is not None for part in parts) else []
-
-
-def _is_shape(value: object) -> bool:
-    return not isinstance(value, int | float | list)
-
-
-def _are_labels(texts: list[str]) -> bool:
-    return bool(texts) and max(map(len, texts)) <= LONGEST_LABEL and len(set(texts)) > len(texts) / 2

@@ -24,17 +24,18 @@ class Spot(NamedTuple):
     extent_m: float = 0.0
 
 
-def projection_from(crs: str | None) -> Projection | None:
+def system_of(crs: str | None) -> tuple[Projection | None, bool]:
+    """The way from a coordinate system to WGS 84, and whether it is a grid rather than degrees."""
     if not crs or crs.upper() in WGS84:
-        return None
+        return None, False
     need("pyproj", "Converting coordinates")
-    from pyproj import Transformer
+    from pyproj import CRS, Transformer
     from pyproj.exceptions import ProjError
 
     try:
-        return Transformer.from_crs(crs, "EPSG:4326", always_xy=True).transform
+        return Transformer.from_crs(system := CRS(crs), "EPSG:4326", always_xy=True).transform, system.is_projected
     except ProjError:
-        raise Invalid(f"The coordinate system {crs[:60]!r} is unknown; give --crs a code such as EPSG:27700.") from None
+        raise Invalid(f"the coordinate system {crs[:60]!r} is unknown; give --crs a code such as EPSG:27700.") from None
 
 
 def spot_of(geometry: object, projection: Projection | None = None) -> Spot | None:
@@ -45,8 +46,8 @@ def spot_of(geometry: object, projection: Projection | None = None) -> Spot | No
         figure = _figure(geometry)
         if figure is None or figure.is_empty:
             return None
-        if figure.geom_type == "Point":
-            return _point(figure.x, figure.y, projection=projection)
+        if isinstance(figure, shapely.Point):
+            return _point(*shapely.get_coordinates(figure)[0].tolist(), projection=projection)
         if projection:
             figure = shapely.transform(figure, projection, interleaved=False)
         return _area(figure) if np.isfinite(shapely.get_coordinates(figure)).all() else None
@@ -57,6 +58,8 @@ def spot_of(geometry: object, projection: Projection | None = None) -> Spot | No
 def _figure(geometry: object) -> Any:
     if isinstance(geometry, dict):
         return shape(geometry)
+    if isinstance(geometry, str) and geometry.startswith("{"):
+        return shapely.from_geojson(geometry)
     if isinstance(geometry, str) and "(" in geometry:
         return shapely.from_wkt(geometry.rpartition(";")[2])  # PostGIS puts SRID=4326; in front
     return shapely.from_wkb(geometry) if isinstance(geometry, bytes | str) else geometry

@@ -5,12 +5,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from pathlib import Path
 
 from closeup.domain import Invalid
-from closeup.places.readers.findings import Finding, Layout, Remark, Skipped, need
-from closeup.places.readers.headings import plain, roles_of
+from closeup.places.readers.findings import Finding, Layout, NoPositions, Remark, Skipped, need
+from closeup.places.readers.headings import name_a_position, plain, roles_of
 from closeup.places.readers.rows import Row, read_rows
 from closeup.places.readers.values import text_of
 
@@ -34,7 +34,7 @@ def read_csv(path: Path, layout: Layout) -> Iterator[Finding]:
             return 0, 0
 
         file.seek(0)
-        yield from _read_table(csv_lines(file, max(DELIMITERS, key=fit)), layout, "line")
+        yield from read_table(csv_lines(file, max(DELIMITERS, key=fit)), layout, "line")
 
 
 def csv_lines(file: Iterable[str], delimiter: str) -> Iterator[Line]:
@@ -56,25 +56,24 @@ def read_workbook(path: Path, layout: Layout) -> Iterator[Finding]:
     need("python_calamine", "Reading a spreadsheet")
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
+    left_out: dict[str, NoPositions] = {}
     try:
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-            sheets = {
-                name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
-                for name in names
-            }
+            sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in names}
     except CalamineError as error:
         raise Invalid(f"it cannot be read as a spreadsheet ({error}); save it again as .xlsx or CSV.") from None
-    fits = {
-        name: max((_fit(cells, layout) for cells in lines[:HEADINGS_WITHIN]), default=(0, 0))
-        for name, lines in sheets.items()
-    }
-    chosen = [name for name in names if fits[name][0] >= POSITIONED] or sorted(names, key=fits.__getitem__)[-1:]
-    for name in names:
-        if name in chosen:
-            yield from _read_table(enumerate(sheets[name], 1), layout, f"{name} row" if len(names) > 1 else "row")
-        elif sheets[name]:
-            yield Remark(f"The sheet {name!r} has no positions, and was left out.")
+    sheets = {name: sheet for name, sheet in sheets.items() if sheet.height > 1}
+    for name, sheet in sheets.items():
+        try:
+            yield from read_table(enumerate(sheet.iter_rows(), 1), layout, f"{name} row" if len(sheets) > 1 else "row")
+        except NoPositions as fault:
+            left_out[name] = fault
+        except Invalid as fault:
+            raise Invalid(f"in the sheet {name!r}, {fault}") from None
+    if sheets and len(left_out) == len(sheets):
+        raise left_out[max(sheets, key=lambda name: sheets[name].height)]
+    yield from (Remark(f"The sheet {name!r} has no positions, and was left out.") for name in left_out)
 
 
 def _fit(cells: Sequence[object], layout: Layout) -> tuple[int, int]:
@@ -82,26 +81,37 @@ def _fit(cells: Sequence[object], layout: Layout) -> tuple[int, int]:
     texts = [text for text in map(text_of, cells[:WIDEST]) if 0 < len(text) <= LONGEST_HEADING]
     roles = {role for text in texts for role in roles_of(text)}
     given = set(map(plain, texts)) & {plain(column) for column in (layout.lat_column, layout.lon_column) if column}
-    positioned = len(texts) > 1 and (given or {"lat", "lon"} <= roles or roles & {"position", "geometry"})
+    positioned = len(texts) > 1 and (given or name_a_position(texts))
     return POSITIONED * bool(positioned) + (len(roles) if len(texts) > 1 else 0), len(texts)
 
 
-def _read_table(lines: Iterable[Line], layout: Layout, unit: str) -> Iterator[Finding]:
-    filled = (line for line in lines if any(line[1]) and any(map(text_of, line[1])))
+def read_table(lines: Iterable[Line], layout: Layout, unit: str) -> Iterator[Finding]:
+    filled = (line for line in lines if "".join(map(str, line[1])).strip())
     if not (top := list(islice(filled, HEADINGS_WITHIN))):
         return
-    at = max(range(len(top)), key=lambda at: _fit(top[at][1], layout))
-    headings, overlong = _distinct(map(text_of, top[at][1])), []
+    tiers = [_under(above, cells) for (_, above), (_, cells) in pairwise([(0, ()), *top])]
+    at = max(range(len(top)), key=lambda at: _fit(tiers[at], layout))
+    own, first, overlong = top[at][1], _distinct(tiers[at]), []
 
     def rows() -> Iterator[Row]:
+        headings, repeated = first, set(own)
         for number, cells in chain(top[at + 1 :], filled):
             if len(cells) > len(headings) and any(map(text_of, cells[len(headings) :])):
                 overlong.append(number)  # a comma outside quotes has shifted its cells, so none can be trusted
-            elif cells != top[at][1]:
+            elif cells[0] not in repeated or set(cells) != repeated:
                 yield number, dict(zip(headings, cells, strict=False))
+            else:  # a second table pasted below, whose columns may be in another order
+                headings = first if cells == own else _distinct(map(text_of, cells))
 
     yield from read_rows(rows(), layout, unit)
     yield from (Skipped("more cells than headings", f"{unit} {number}") for number in overlong)
+
+
+def _under(above: Sequence[object], cells: Sequence[object]) -> list[str]:
+    """A line as headings. Of two tiers, "Name" spans both, while "Position" stands above "Lat" and "Lon"."""
+    upper = list(map(text_of, above))
+    is_tier = len(upper) == len(cells) and sum(map(bool, upper)) > 1
+    return [text_of(cell) or (upper[at] if is_tier else "") for at, cell in enumerate(cells)]
 
 
 def _distinct(headings: Iterable[str]) -> list[str]:

@@ -10,6 +10,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from io import BufferedIOBase
 from itertools import islice
 from pathlib import Path
@@ -26,11 +27,14 @@ PACKINGS: dict[bytes, Callable[[Path], BufferedIOBase]] = {
 }
 # Real place files shrink up to about 40-fold. One that unpacks past both limits was made to fill the disk.
 MOST_GROWTH, ALWAYS_UNPACKED = 200, 1 << 26
-EVIDENCE_LINES = 2000
-# A few accented words fit many code pages equally well, so only those that look unlike each other are candidates,
-# and those of other scripts only where there are whole words outside ASCII.
-LATIN = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-ANY_SCRIPT = (*LATIN, "cp1251", "cp932", "gb18030", "big5hkscs", "cp949")
+# A few accented words fit many code pages equally well, so only those that look unlike each other are candidates.
+ENCODINGS = "utf-8 utf-8-sig utf-16 utf-32 cp1252 cp1251 cp932 gb18030 big5hkscs cp949".split()
+# The cells that are not ASCII are what tells encodings apart. With fewer plain words than these beside them, a file
+# whose only accent is in "Caffè" is taken for Russian.
+TELLING_CELLS, PLAIN_WORDS = 2000, b" name,lat,lon,category"
+CHUNK = 1 << 20  # bytes
+
+_CELL = re.compile(rb'[^,;\t"\n]+.?', re.DOTALL)
 
 
 @contextmanager
@@ -55,11 +59,10 @@ def head_of(path: Path) -> bytes:
 
 def _encoding(path: Path) -> str:
     with path.open("rb") as file:
-        evidence = b"".join(islice((line for line in file if not line.isascii()), EVIDENCE_LINES))
-    candidates = ANY_SCRIPT if re.search(rb"[\x80-\xff]{3}", evidence) else LATIN
-    if not (
-        encoding := chardet.detect(evidence, max_bytes=len(evidence) + 1, include_encodings=candidates)["encoding"]
-    ):
+        lines = (line for line in iter(partial(file.readline, CHUNK), b"") if not line.isascii())
+        cells = (cell for line in lines for cell in _CELL.findall(line) if not cell.isascii())
+        evidence = b"".join(islice(cells, TELLING_CELLS)) + PLAIN_WORDS
+    if not (encoding := chardet.detect(evidence, include_encodings=ENCODINGS)["encoding"]):
         raise Invalid("it is in no format that CloseUp reads; export it as CSV, GeoJSON, KML or GeoParquet.")
     return encoding
 
@@ -99,7 +102,7 @@ def _only_member(names: list[str]) -> str | None:
     """The place file in a KMZ or a zipped download; None for a spreadsheet, which is a zip too."""
     if "[Content_Types].xml" in names or "mimetype" in names:
         return None
-    wanted = (".kml", ".csv", ".tsv", "json", ".jsonl", ".osm", ".pbf", ".parquet", ".xlsx")
+    wanted = (".kml", ".csv", ".tsv", "json", ".jsonl", ".osm", ".pbf", "parquet", ".xlsx", ".xls", ".ods")
     members = [name for name in names if name.lower().endswith(wanted) and not name.startswith("__MACOSX")]
     if len(members) != 1:
         raise Invalid(
@@ -110,7 +113,7 @@ def _only_member(names: list[str]) -> str | None:
 
 def _copy(packed: BufferedIOBase | IO[bytes], target: Path, most: int) -> Path:
     with target.open("wb") as file:
-        while chunk := packed.read(1 << 20):
+        while chunk := packed.read(CHUNK):
             _within(file.tell() + len(chunk), most)
             file.write(chunk)
     return target

@@ -2,13 +2,12 @@
 
 import math
 import re
-import unicodedata
+
+from closeup.domain import one_line
 
 MOST_CHARACTERS = 300  # of a name, a category or an address
 NOTHING = frozenset({"null", "NULL", "NIL", "None", "NaN", "nan", "N/A", "n/a", "NA", "#N/A", "-", "\\N"})
 
-# Controls, the marks that reverse the text around a name, and what no database will store.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
 _NUMBER = r"\d+(?:[.,]\d+)?"
 _SEXAGESIMAL = re.compile(
     rf"([NSEW+-]?)\s*({_NUMBER})\s*[°º:d]?\s*(?:(?<![\d.,])({_NUMBER})\s*['′’:]?\s*"
@@ -16,25 +15,28 @@ _SEXAGESIMAL = re.compile(
     re.IGNORECASE,
 )
 _GROUPED = re.compile(r"[+-]?\d{1,3}([ ,.'’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
+_PARTINGS = r"\s*[;/|]\s*", r",\s+", r"\s+(?=[EW]\s*\d[^NS]*$)", r"(?<=.[NSEW])\s+", ",", r"\s+"
+_SMALL_WHOLES = re.compile(r"\d{1,3}[ ,;/|]+\d+")
+_NORTH_OR_SOUTH = frozenset("NSns")
 _PLAIN_SIGNS = str.maketrans("−–－．，", "---.,")
 LONGEST_NUMBER = 40
 
 
 def tidy(text: str) -> str:
-    """One line of plain text."""
-    if not text.isprintable():
-        text = _UNPRINTABLE.sub(" ", text)
-    return " ".join((text if text.isascii() else unicodedata.normalize("NFC", text)).split())
+    """One line of plain text, without the lone surrogates that no database will store."""
+    if text.isascii() and text.isprintable() and "  " not in text:  # nearly every cell, in a third of the time
+        return text.strip()
+    return one_line(text.encode(errors="replace").decode())
 
 
 def text_of(value: object) -> str:
     """A cell as text: the first of a list, a whole number without its decimals, and nothing for a placeholder."""
     if isinstance(value, str):
-        return "" if not value or (text := tidy(value)) in NOTHING else text
+        if not value or (text := tidy(value)) in NOTHING:
+            return ""
+        return text[:-2] if text.endswith(".0") and text[:-2].lstrip("-").isdecimal() else text
     if isinstance(value, list):
         return next(filter(None, map(text_of, value)), "")
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
     return "" if value is None or isinstance(value, bytes | dict) else text_of(str(value))
 
 
@@ -57,8 +59,13 @@ def degrees(value: object) -> float | None:
     return number if math.isfinite(number) and not isinstance(value, bool) else None
 
 
+def is_latitude(value: object) -> bool:
+    """Whether a number names its hemisphere as north or south, whichever column it stands in."""
+    return isinstance(value, str) and not _NORTH_OR_SOUTH.isdisjoint(value)
+
+
 def projected(value: object) -> float | None:
-    """An easting or northing, whose thousands may be grouped. "30,314" could be either of two numbers, so is None."""
+    """An easting or another length, whose thousands may be grouped. "30,314" could be two numbers, so is None."""
     numeral = _numeral(value)
     if (grouped := _GROUPED.fullmatch(numeral)) and not re.fullmatch(r"[+-]?\d+\.\d+", numeral):
         return None if re.fullmatch(r"[+-]?\d+,\d+", numeral) else degrees(numeral.replace(grouped[1], ""))
@@ -72,12 +79,15 @@ def _numeral(value: object) -> str:
 
 
 def halves(text: str) -> list[str]:
-    """The two numbers of a position written in one cell, or none.
+    """The two numbers of a position written in one cell, or none. "2/14" is a room.
 
-    >>> halves("(1.28, 103.84)"), halves("48,1; 11,5"), halves("1°N 103°E")
+    >>> halves("4 Mill St (1.28, 103.84)"), halves("48,1; 11,5"), halves("1°N 103°E")
     (['1.28', '103.84'], ['48,1', '11,5'], ['1°N', '103°E'])
     """
-    for parting in (r"\s*[;/|]\s*", r",\s+", ",", r"(?<=[NS])\s+", r"\s+"):
-        if len(parts := re.split(parting, text.strip("()[] "))) == 2:
-            return parts
+    if not text.upper().startswith(("POINT", "SRID")):  # WKT has the longitude first
+        text = text.rpartition("(")[2].strip(")[] ")
+    if len(text) <= 2 * LONGEST_NUMBER and not _SMALL_WHOLES.fullmatch(text):
+        for parting in _PARTINGS:
+            if len(parts := re.split(parting, text)) == 2:
+                return parts
     return []
