@@ -68,7 +68,7 @@ def test_a_refusal_is_one_line_and_an_error_status(run, table):
 def test_a_file_that_mirrors_the_places_already_there_waits_for_an_option(run, table):
     run("import", table([("Forum", 41.89, 12.48)], "rome.csv"))
     mirrored = table([("Bar Luna", 12.5, 41.9)])
-    assert "far from the places already imported" in run("import", mirrored).stderr
+    assert "far from those already imported" in run("import", mirrored).stderr
     assert "1 added" in run("import", mirrored, "--swap").stdout
     assert "1 unchanged" in run("import", table([("Bar Luna", 41.9, 12.5)])).stdout
     assert "1 added" in run("import", table([("Well", 12.5, 41.9)], "afar.csv"), "--no-swap").stdout

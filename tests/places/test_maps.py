@@ -42,6 +42,7 @@ LAYOUTS = {
     "one a line": f"{json.dumps(PIER | {'hours': [{'day': 1}]})}\n{{}}\n",
     "described only": json.dumps([{"RoadName": "Quay Rd", "Description": "Pier 9", "Y": 48.25, "X": 11.5}]),
     "rows as arrays": json.dumps({"range": "A1:C2", "values": [list(PIER), list(PIER.values())]}),
+    "one object": json.dumps({"name": "Pier 9", "location": {"lat": 48.25, "lon": 11.5, "city": "Ashby"}}),
     "ArcGIS": json.dumps({"features": [{"attributes": {"NAME": "Pier 9"}, "geometry": {"x": 11.5, "y": 48.25}}]}),
     "with entrances": json.dumps([PIER | {"entrances": [{"name": "Gate", "lat": 48.3, "lon": 11.6}]}]),
     "one a line, with features": f"{json.dumps(PIER | {'features': [{'kind': 'wifi'}]})}\n{{}}\n",
@@ -63,6 +64,8 @@ GATHERED = {
     "by category": {"piers": [A], "quays": [B, C]},
     "in a list of groups": [{"name": "North", "places": [A, B]}, {"name": "South", "places": [C]}],
     "by id": {"places": {"a1": A, "b2": B, "c3": C}},
+    "column by column": {heading: [each[heading] for each in (A, B, C)] for heading in PIER},
+    "as pandas writes them": {heading: {"0": A[heading], "1": B[heading], "2": C[heading]} for heading in PIER},
     "in pages": [[A, B], [C]],
     "under a map's centre": {"name": "Harbour", "centre": {"lat": 48, "lon": 11}, "markers": [A, B, C]},
     "beside a longer list": {"tags": [{"id": 1}] * 9, "results": [A, B, C]},
@@ -75,6 +78,12 @@ GATHERED = {
 @pytest.mark.parametrize("layout", GATHERED)
 def test_no_place_is_lost_however_json_gathers_them(read, layout):
     assert [each.name for each in records(read(json.dumps(GATHERED[layout])))] == ["A", "B", "C"]
+
+
+def test_each_branch_of_a_chain_is_a_place(read):
+    branches = [{"address": "4 Mill St", "lat": 48.25, "lon": 11.5}, {"lat": 48.3, "lon": 11.5}]
+    found = read(json.dumps([{"name": "Wren", "branches": branches}]))
+    assert found == [Record("Wren", 48.25, 11.5, address="4 Mill St"), Record("Wren", 48.3, 11.5)]
 
 
 def test_geojson_exported_from_openstreetmap_keeps_its_credit(read):
@@ -224,3 +233,5 @@ def test_a_centre_is_preferred_to_the_scraps_of_an_outline(read):
 def test_an_overpass_reply_that_timed_out_is_refused(read):
     with pytest.raises(Unavailable, match="timed out"):
         read(json.dumps({"elements": ELEMENTS, "remark": "runtime error: Query timed out"}))
+    with pytest.raises(Unavailable, match="timed out"):
+        read(osm_xml().replace("</osm>", "<remark> runtime error: Query timed out </remark></osm>"))

@@ -29,10 +29,10 @@ def test_a_swap_is_refused_until_it_is_turned_round(read, town):
 
 
 def test_places_that_really_lie_at_sea_can_be_imported(read):
-    rig = table_at(4.84, 55.76)
+    rig = table_at(2.35, 48.86)
     with pytest.raises(Invalid, match=r"at sea.*--no-swap"):
         read(rig)
-    assert read(rig, swap=False)[0].lat == read(rig, known=(Point(4.9, 55.7),))[0].lat == 4.84
+    assert read(rig, swap=False)[0].lat == read(rig, known=(Point(2.4, 48.8),))[0].lat == 2.35
 
 
 def test_a_turned_shape_is_measured_where_it_belongs(read):

@@ -87,6 +87,11 @@ SAVED = {
     "a sheet of contacts": workbook(
         Staff=[["Name", "Location"], ["Porter", "2/14"]], All=[["name", "y", "x"], *PLACES]
     ),
+    "a column for each part": "name,lat_deg,lat_min,N/S,lon_deg,lon_min,lon_ref\n"
+    "Café Zoë,48,15,N,11,30,East\nPier 9,33,45,S,70,30,West",
+    "longitude first in one cell": 'name,"Position (lon, lat)"\nCafé Zoë,11.5 48.25\nPier 9,-70.5 -33.75',
+    "beside the town's position": "name,city_lat,city_lon,shop_lat,shop_lon\n"
+    "Café Zoë,48,11,48.25,11.5\nPier 9,-33,-70,-33.75,-70.5",
     "gzipped": gzip.compress(CLEAN.encode()),
     "zipped": zipped({"readme.txt": "Hello", "data/places.csv": CLEAN}),
     "a workbook": workbook(Notes=[["Surveyed in May"]], Places=[["Our places"], [], ["Name", "Lat", "Long"], *PLACES]),
@@ -156,10 +161,14 @@ def test_options_say_what_the_file_does_not(read):
         read(CLEAN, crs="EPSG:0")
 
 
+def test_a_heading_may_name_the_hemisphere(read):
+    assert places(read("name,Latitude (°S),Longitude (°W)\nPier 9,33.75,70.5\nPier 9,-33.75,-70.5")) == [PLACES[1]] * 2
+
+
 def test_a_coordinate_system_is_never_applied_to_degrees(read):
     both = "name,lat,lon,easting,northing\nPier,10,3,500000,1105412"
     assert places(read(both, crs="EPSG:32631")) == [("Pier", pytest.approx(10, abs=1e-3), pytest.approx(3))]
-    with pytest.raises(Invalid, match=r"are degrees.*--crs EPSG:4326"):
+    with pytest.raises(Invalid, match=r"like degrees.*--crs EPSG:4326"):
         read(CLEAN, crs="EPSG:32631")
 
 

@@ -1,7 +1,7 @@
 """What a column's heading says it holds, in the wordings of open-data portals, GIS exports and a few languages."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from anyascii import anyascii
@@ -33,7 +33,7 @@ ROLES = {
     ),
     "position": _any_of(
         "lat_lon lat_lng lat_long latitude_longitude coordinates coords geo_point_2d position location "
-        "location_1 gps gps_coordinates"
+        "location_1 gps gps_coordinates lon_lat lng_lat long_lat"
     ),
     "geometry": _any_of("geometry geom the_geom wkt wkb_geometry geo_shape shape point location"),
     "category": _any_of(
@@ -67,6 +67,7 @@ ROLES = {
         "brand brand.names.primary names.rules.value"
     ),
 }
+POSITIONAL = frozenset({"lat", "lon", "position", "geometry"})
 _ROLES_OF = {word: [role for role in ROLES if word in ROLES[role]] for words in ROLES.values() for word in words}
 _AXIS = re.compile(r"(?:gps|geo|point|decimal|wgs84|coord(?:inate)?s?)?(.+?)(?:coord(?:inate)?|wgs84|dd|deg(?:rees)?)?")
 _LANGUAGES = "english|french|german|spanish|welsh|irish|arabic|chinese|japanese|korean|malay|tamil|native"
@@ -75,7 +76,7 @@ _TRANSLATION = re.compile(
     rf"|name ?\([a-z]{{2}}\)|name[\W_]*(?:{_LANGUAGES})\)?|(?:{_LANGUAGES})[ _]?name",
     re.IGNORECASE,
 )
-# "Road name" and "Owner name" are names of something else.
+# "Road name", "Owner name" and "City latitude" are those of something else.
 _NOT_THE_PLACE = re.compile(
     "street|road|addr|city|town|county|state|country|region|district|area|owner|contact|first|last|user|file|layer"
     "|operator|category|type|brand|manager|floor"
@@ -98,7 +99,7 @@ def roles_of(heading: str) -> dict[str, int]:
         if found := next(
             (word for word in (axis, ending) if word in ROLES[role] and (word == axis or len(word) > 2)), ""
         ):
-            return {role: 100 + ROLES[role].index(found)}
+            return {role: (200 if _NOT_THE_PLACE.search(whole) else 100) + ROLES[role].index(found)}
     if heading.partition(".")[0].lower() in ("tags", "properties", "attributes", "fields", "address", "location"):
         return {role: 100 + ROLES[role].index(last) for role in _ROLES_OF.get(last, ())}
     return {"category": 100} if whole.endswith(("type", "category")) and "." not in heading else {}
@@ -112,6 +113,18 @@ def columns_for(role: str, headings: Iterable[str]) -> list[str]:
 def name_a_position(headings: Iterable[str]) -> bool:
     roles = {role for heading in headings for role in roles_of(heading)}
     return {"lat", "lon"} <= roles or "position" in roles or "geometry" in roles
+
+
+def parts_of(column: str, role: str, headings: Sequence[str]) -> list[str]:
+    """The columns beside a coordinate's own that hold its minutes, its seconds or its hemisphere.
+
+    >>> parts_of("Lat deg", "lat", ["Lat deg", "Lat min", "N/S", "E/W"]), parts_of("lat", "lat", ["lat", "lat_min"])
+    (['Lat min', 'N/S'], [])
+    """
+    stem = re.sub("deg(?:rees)?$", "", plain(column))
+    smaller = [f"{stem}min(?:utes)?", f"{stem}sec(?:onds)?"] if stem != plain(column) else []
+    side = f"{stem}(?:ref|dir(?:ection)?|hem(?:isphere)?)|(?:{stem})?{'ns' if role == 'lat' else 'ew'}"
+    return [heading for part in (*smaller, side) for heading in headings if re.fullmatch(part, plain(heading))]
 
 
 def named_somehow(headings: Iterable[str]) -> list[str]:

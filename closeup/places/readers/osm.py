@@ -9,7 +9,7 @@ from typing import Any
 
 import shapely
 
-from closeup.domain import Invalid
+from closeup.domain import Invalid, Unavailable
 from closeup.places.readers.findings import CLOSED, NO_POSITION, OPENSTREETMAP, Credit, Finding, Skipped, need
 from closeup.places.readers.rows import address_of
 from closeup.places.readers.shapes import Spot, spot_of
@@ -51,6 +51,7 @@ _OTHER_NAME = re.compile(
     r"(?:(?:alt|short|official|old|loc|int|nat|reg)_name|name|brand)(?::[a-z]{2,3}(?:[-_]\w+)?)?|iata"
 )
 _FORMER = re.compile("(?:disused|abandoned|was|demolished|closed|removed):(?:amenity|shop|tourism|leisure|railway)")
+_REMARK, REMARK_WITHIN = re.compile("<remark>([^<]*)"), 4096  # bytes from the end
 MANY_LANGUAGES = 10  # a place translated this often is known abroad
 
 
@@ -61,6 +62,12 @@ def category_of(tags: dict[str, str]) -> str:
             if (value := tags.get(key, "no")) != "no" and (not wanted or value in wanted):
                 return f"{key}={value}"
     return ""
+
+
+def refuse_unfinished(remark: str) -> None:
+    """Overpass reports a time-out in a remark at the end of an otherwise sound reply."""
+    if remark.startswith("runtime error"):
+        raise Unavailable(f"Overpass gave up part-way ({remark}); try again, or ask for a smaller area.")
 
 
 def read_elements(elements: Callable[[], Iterable[Element]]) -> Iterator[Finding]:
@@ -101,6 +108,9 @@ def read_osm(path: Path, encoding: str) -> Iterator[Finding]:
             if each.visible and category_of(tags := dict(each.tags)):
                 yield outline(each) | {"id": each.id, "tags": tags}
 
+    with path.open("rb") as file:
+        file.seek(max(path.stat().st_size - REMARK_WITHIN, 0))
+        refuse_unfinished(text_of(_REMARK.findall(file.read().decode(errors="replace"))))
     yield Credit(OPENSTREETMAP)
     try:
         with tempfile.TemporaryDirectory(prefix="closeup-") as scratch:

@@ -1,31 +1,41 @@
 """Where a table's rows are: which columns say so, and whether the positions that they give can be right."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import islice
+from operator import methodcaller
 
 from closeup.domain import Invalid, Point
 from closeup.places.readers import values
 from closeup.places.readers.columns import Fields, Sample
 from closeup.places.readers.findings import NO_POSITION, Layout, NoPositions
+from closeup.places.readers.headings import parts_of
 from closeup.places.readers.shapes import Projection, Spot, spot_of, system_of
 from closeup.places.readers.swaps import sign_of_swap
 
 MISPLACED_SHARE = 0.1  # of positions: fewer are slips in single rows, more are a fault of the whole file
-PROBES = 25  # rows, spread over the sample, by which a column of positions is judged
+PROBES = 25  # positions by which a column is judged: enough to outvote a few slips
 SWAPPED, OFF_THE_GLOBE = "latitude and longitude swapped", "position not in degrees"
 
 Locator = Callable[[Fields, Projection | None], Spot | None]
+Coordinate = Callable[[Fields], object]
+
+_SOUTH_OR_WEST = re.compile(r"[(\[]\W*(?:deg\w* )?([SW])(?:outh|est)?[)\]]", re.IGNORECASE)
+_PART = re.compile(r"[\d.,]+|[NSEW]|north|south|east|west", re.IGNORECASE)
+_LONGITUDE_FIRST = re.compile("(?:lon|lng).*lat", re.IGNORECASE)
 
 
 class Positions:
     def __init__(self, sample: Sample, layout: Layout) -> None:
         project, self._on_grid = system_of(layout.crs)
         self._projection = _turned(project) if layout.swap else project
-        self._number = values.projected if self._on_grid else values.degrees
+        self._numbers = values.northing_and_easting if self._on_grid else values.lat_and_lon
         self._swap, self._rows = layout.swap, sample.rows
         self._columns = sample.columns("lat")[:1] + sample.columns("lon")[:1]
-        pairs = [partial(self._pair, *pair) for pair in zip(sample.columns("lat"), sample.columns("lon"), strict=False)]
+        lats, lons = ([_coordinate(each, role, sample) for each in sample.columns(role)] for role in ("lat", "lon"))
+        pairs: list[Locator] = [partial(self._pair, lat, lon) for lat, lon in zip(lats, lons, strict=False)]
         shapes: list[Locator] = []
         if not (layout.lat_column and layout.lon_column):
             shapes = [partial(_shape, column) for column in sample.columns("geometry")]
@@ -38,8 +48,8 @@ class Positions:
             points = [Point(spot.lat, spot.lon) for spot in _probes(map(self.spot, sample.rows))]
             if sign := sign_of_swap(points, layout.known):
                 raise Invalid(
-                    f"latitude and longitude seem swapped, since {sign} the other way round; "
-                    "pass --swap to turn them round, or --no-swap if they are right."
+                    f"latitude and longitude seem swapped, since {sign} if turned round; "
+                    "pass --swap to do so, or --no-swap if they are right."
                 )
 
     def spot(self, fields: Fields) -> Spot | str:
@@ -80,28 +90,41 @@ class Positions:
     def _misfit(self, locators: list[Locator], sample: Sample, layout: Layout) -> list[Locator]:
         """With no column that fits, the one whose rows will show the fault."""
         filled = [locate for locate in locators if self._written(locate)]
-        if filled and self._on_grid:
-            raise Invalid(f"the positions are degrees, which {str(layout.crs)[:60]} has not; pass --crs EPSG:4326.")
+        if filled and self._on_grid and not (layout.lat_column and layout.lon_column):  # a site's own grid is small
+            raise Invalid(
+                f"the positions look like degrees rather than {str(layout.crs)[:60]}; pass --crs EPSG:4326, "
+                "or name the grid's columns with --lat-column and --lon-column."
+            )
         if not filled and len(self._columns) < 2:
             raise NoPositions(
                 f"no position was found; give the columns headings such as lat and lon, or name two of "
                 f"{sample.listed()} with --lat-column and --lon-column."
             )
-        return filled[:1] or [partial(self._pair, *self._columns)]
+        return filled[:1] or locators
 
-    def _pair(self, lat: str, lon: str, fields: Fields, projection: Projection | None) -> Spot | None:
-        return self._point(fields.get(lat), fields.get(lon), projection)
+    def _pair(self, lat: Coordinate, lon: Coordinate, fields: Fields, projection: Projection | None) -> Spot | None:
+        return self._point(lat(fields), lon(fields), projection)
 
     def _cell(self, column: str, fields: Fields, projection: Projection | None) -> Spot | None:
         parts = values.halves(values.text_of(fields.get(column)))
+        if _LONGITUDE_FIRST.search(column):
+            parts.reverse()
         return self._point(parts[0], parts[1], projection) if parts else None
 
     def _point(self, first: object, second: object, projection: Projection | None) -> Spot | None:
-        if (y := self._number(first)) is None or (x := self._number(second)) is None:
+        if not (numbers := self._numbers(first, second)):
             return None
-        if values.is_latitude(second):
-            x, y = y, x
+        y, x = numbers
         return Spot(*projection(x, y)[::-1]) if projection and (x or y) else Spot(y, x)
+
+
+def _coordinate(column: str, role: str, sample: Sample) -> Coordinate:
+    """Its minutes, seconds or hemisphere may have columns of their own, and its hemisphere be in its heading."""
+    parts = [each for each in parts_of(column, role, sample.headings) if any(map(_PART.fullmatch, sample.texts(each)))]
+    side = _SOUTH_OR_WEST.findall(column)
+    if not (parts or side) or any(text[-1].isalpha() for text in sample.texts(column)):
+        return methodcaller("get", column)
+    return lambda fields: " ".join([*(values.text_of(fields.get(each)) for each in (column, *parts)), *side])
 
 
 def _shape(column: str, fields: Fields, projection: Projection | None) -> Spot | None:
@@ -113,5 +136,4 @@ def _turned(project: Projection | None) -> Projection:
 
 
 def _probes(found: Iterable[Spot | str]) -> list[Spot]:
-    spots = [spot for spot in found if isinstance(spot, Spot)]
-    return spots[:: len(spots) // PROBES + 1]
+    return list(islice((spot for spot in found if isinstance(spot, Spot)), PROBES))

@@ -11,7 +11,7 @@ from itertools import chain, islice
 from closeup.places.place import LARGEST_EXTENT_M
 from closeup.places.readers.columns import Fields, Sample
 from closeup.places.readers.findings import CLOSED, NO_NAME, OPENSTREETMAP, Credit, Finding, Layout, Remark, Skipped
-from closeup.places.readers.headings import ROLES, columns_for, plain
+from closeup.places.readers.headings import POSITIONAL, ROLES, columns_for, plain
 from closeup.places.readers.positions import Positions
 from closeup.places.readers.values import projected, text_of
 from closeup.store.places import Record
@@ -25,7 +25,7 @@ CREDITS = {  # by a heading that only their files have
     "osm_id": OPENSTREETMAP,
     "@lat": OPENSTREETMAP,
 }
-DETAILS = [role for role in ROLES if role not in ("name", "lat", "lon", "position", "geometry", "other_names")]
+DETAILS = [role for role in ROLES if role not in ("name", "other_names", *POSITIONAL)]
 
 _OSM_ID = re.compile(r"(?:node|way|relation)/\d+")
 _GONE = re.compile(

@@ -21,9 +21,9 @@ def sign_of_swap(points: Sequence[Point], known: Sequence[Point]) -> str:
     if any(map(at_home, points)):
         return ""
     if _share(at_home, mirrored) >= NEARLY_ALL:
-        return "they lie far from the places already imported, and would lie among them"
+        return "the places lie far from those already imported, and would lie among them"
     if _share(_on_land, points) <= 0.5 and _share(_on_land, mirrored) >= NEARLY_ALL:
-        return "they lie at sea or in Antarctica, and would lie on land"
+        return "the places lie at sea or in Antarctica, and would lie on land"
     return ""
 
 

@@ -86,7 +86,7 @@ def _fit(cells: Sequence[object], layout: Layout) -> tuple[int, int]:
 
 
 def read_table(lines: Iterable[Line], layout: Layout, unit: str) -> Iterator[Finding]:
-    filled = (line for line in lines if "".join(map(str, line[1])).strip())
+    filled = (line for line in lines if any(map(text_of, filter(None, line[1]))))
     if not (top := list(islice(filled, HEADINGS_WITHIN))):
         return
     tiers = [_under(above, cells) for (_, above), (_, cells) in pairwise([(0, ()), *top])]

@@ -11,28 +11,28 @@ NOTHING = frozenset({"null", "NULL", "NIL", "None", "NaN", "nan", "N/A", "n/a", 
 _NUMBER = r"\d+(?:[.,]\d+)?"
 _SEXAGESIMAL = re.compile(
     rf"([NSEW+-]?)\s*({_NUMBER})\s*[°º:d]?\s*(?:(?<![\d.,])({_NUMBER})\s*['′’:]?\s*"
-    rf"(?:(?<![\d.,])({_NUMBER})\s*(?:[\"″”]|''|′′)?)?)?\s*([NSEW]?)",
+    rf"(?:(?<![\d.,])({_NUMBER})\s*(?:[\"″”]|''|′′)?)?)?\s*(?:([NSEW])(?:orth|outh|ast|est)?)?",
     re.IGNORECASE,
 )
 _GROUPED = re.compile(r"[+-]?\d{1,3}([ ,.'’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 _PARTINGS = r"\s*[;/|]\s*", r",\s+", r"\s+(?=[EW]\s*\d[^NS]*$)", r"(?<=.[NSEW])\s+", ",", r"\s+"
 _SMALL_WHOLES = re.compile(r"\d{1,3}[ ,;/|]+\d+")
-_NORTH_OR_SOUTH = frozenset("NSns")
+_NORTH_OR_SOUTH = re.compile("[Nn]|[Ss](?![Tt])")  # but not the s of east and west
 _PLAIN_SIGNS = str.maketrans("−–－．，", "---.,")
 LONGEST_NUMBER = 40
 
 
 def tidy(text: str) -> str:
     """One line of plain text, without the lone surrogates that no database will store."""
-    if text.isascii() and text.isprintable() and "  " not in text:  # nearly every cell, in a third of the time
-        return text.strip()
     return one_line(text.encode(errors="replace").decode())
 
 
 def text_of(value: object) -> str:
     """A cell as text: the first of a list, a whole number without its decimals, and nothing for a placeholder."""
     if isinstance(value, str):
-        if not value or (text := tidy(value)) in NOTHING:
+        # Nearly every cell is plain already, and telling so takes a third of the time of tidying it.
+        text = value.strip() if value.isascii() and value.isprintable() and "  " not in value else tidy(value)
+        if text in NOTHING:
             return ""
         return text[:-2] if text.endswith(".0") and text[:-2].lstrip("-").isdecimal() else text
     if isinstance(value, list):
@@ -59,9 +59,20 @@ def degrees(value: object) -> float | None:
     return number if math.isfinite(number) and not isinstance(value, bool) else None
 
 
-def is_latitude(value: object) -> bool:
-    """Whether a number names its hemisphere as north or south, whichever column it stands in."""
-    return isinstance(value, str) and not _NORTH_OR_SOUTH.isdisjoint(value)
+def lat_and_lon(first: object, second: object) -> tuple[float, float] | None:
+    """In this order, unless the second names its hemisphere as north or south."""
+    if isinstance(first, str) and isinstance(second, str):
+        try:  # nearly every row of a CSV file, in a third of the time
+            numbers = float(first), float(second)
+            return numbers if math.isfinite(numbers[0] + numbers[1]) else None
+        except ValueError:
+            if _NORTH_OR_SOUTH.search(second):
+                first, second = second, first
+    return None if (lat := degrees(first)) is None or (lon := degrees(second)) is None else (lat, lon)
+
+
+def northing_and_easting(first: object, second: object) -> tuple[float, float] | None:
+    return None if (y := projected(first)) is None or (x := projected(second)) is None else (y, x)
 
 
 def projected(value: object) -> float | None:
