@@ -29,9 +29,9 @@ PACKINGS: dict[bytes, Callable[[Path], BufferedIOBase]] = {
 MOST_GROWTH, ALWAYS_UNPACKED = 200, 1 << 26
 # A few accented words fit many code pages equally well, so only those that look unlike each other are candidates.
 ENCODINGS = "utf-8 utf-8-sig utf-16 utf-32 cp1252 cp1251 cp932 gb18030 big5hkscs cp949".split()
-# The cells that are not ASCII are what tells encodings apart. With fewer plain words than these beside them, a file
-# whose only accent is in "Caffè" is taken for Russian.
-TELLING_CELLS, PLAIN_WORDS = 2000, b" name,lat,lon,category"
+# The cells that are not ASCII are what tells encodings apart. Without a few plain words beside them, about one
+# in fifty Western files with a single accent, as in "Caffè", is taken for another script.
+TELLING_CELLS, PLAIN_WORDS = 2000, b" the name of the place"
 CHUNK = 1 << 20  # bytes
 
 _CELL = re.compile(rb'[^,;\t"\n]+.?', re.DOTALL)
