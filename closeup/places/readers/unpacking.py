@@ -28,7 +28,7 @@ PACKINGS: dict[bytes, Callable[[Path], BufferedIOBase]] = {
 # Real place files shrink up to about 40-fold. One that unpacks past both limits was made to fill the disk.
 MOST_GROWTH, ALWAYS_UNPACKED = 200, 1 << 26
 # A few accented words fit many code pages equally well, so only those that look unlike each other are candidates.
-ENCODINGS = "utf-8 utf-8-sig utf-16 utf-32 cp1252 cp1251 cp932 gb18030 big5hkscs cp949".split()
+ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-32 cp1252 cp1251 cp932 gb18030 big5hkscs cp949".split()
 # The cells that are not ASCII are what tells encodings apart. Without a few plain words beside them, about one
 # in fifty Western files with a single accent, as in "Caffè", is taken for another script.
 TELLING_CELLS, PLAIN_WORDS = 2000, b" the name of the place"
