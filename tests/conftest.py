@@ -2,7 +2,7 @@ import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
-from closeup.places import import_files
+from closeup.places.importing import import_files
 from closeup.services import open_services
 from closeup.settings import Settings
 from closeup.store.database import open_database

@@ -65,10 +65,10 @@ def read(path: Path, layout: Layout) -> Contents:
         with unpacked(path) as file:
             if head_of(file).startswith(SPREADSHEETS):
                 raise Invalid("it is a spreadsheet; save it as CSV first.")
-            with as_text(file, layout.encoding) as (text, encoding):
+            with as_text(file, layout.encoding) as (text, remark):
                 contents = _gather(_records(text, layout), layout)
-        if not layout.encoding and not encoding.lower().startswith(("utf", "ascii")):
-            contents.remarks.append(f"The text was read as {encoding}; if accents look wrong, name its --encoding.")
+        if remark:
+            contents.remarks.append(remark)
         return contents
     except Problem as problem:
         raise type(problem)(f"{path.name}: {problem}") from None

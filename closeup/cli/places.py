@@ -45,7 +45,7 @@ def import_(files: tuple[Path, ...], source: str | None, attribution: str | None
     Reads CSV, Excel, JSON, GeoJSON, KML, GeoParquet and OpenStreetMap (PBF, XML, Overpass JSON), packed or not.
     If any file fails, nothing changes.
     """
-    from closeup.places import import_files
+    from closeup.places.importing import import_files
     from closeup.places.readers.findings import Layout
 
     with _progress() as progress:

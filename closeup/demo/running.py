@@ -16,7 +16,7 @@ from closeup.demo.client import Client
 from closeup.demo.phones import Crowd
 from closeup.devices.identities import create_key
 from closeup.domain import MINUTE, Box, NotFound, Unavailable
-from closeup.places import import_files
+from closeup.places.importing import import_files
 from closeup.services import Services
 from closeup.settings import Settings
 from closeup.store import devices

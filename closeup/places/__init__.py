@@ -1,7 +1,6 @@
 """Places: importing them from files and OpenStreetMap, and finding them by name, kind and position."""
 
 from closeup.places.catalog import Places
-from closeup.places.importing import import_files
 from closeup.places.place import Place
 
-__all__ = ["Place", "Places", "import_files"]
+__all__ = ["Place", "Places"]

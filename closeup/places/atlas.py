@@ -5,6 +5,7 @@ runs rather than single places, which builds it in milliseconds; NumPy sifts the
 """
 
 import math
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -85,6 +86,7 @@ class Atlas:
             rows = rows[np.argsort(self._ranks[rows])]
         return rows[:limit].tolist()  # type: ignore[no-any-return]
 
+    @cached_property
     def bounds(self) -> Box | None:
         if not len(self._lats):
             return None

@@ -5,7 +5,7 @@ an optional clause. So a search is a series of small questions, which stops when
 """
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 
 from msgspec import Struct
 from tantivy import Query
@@ -69,7 +69,7 @@ class Search:
         self._unasked: Query | None = None  # of the world beyond the searcher's region
         self._best_wording = self._best_cost = math.inf
 
-    def run(self, *, loosely: bool) -> Iterable[Candidate]:
+    def run(self, *, loosely: bool) -> Collection[Candidate]:
         """Unless `loosely`, only places that answer every word are sought."""
         reading = self._reading
         self._whole(named)

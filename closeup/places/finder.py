@@ -1,7 +1,8 @@
 """From a query to the places shown: candidates from every layer, weighed against each other."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from itertools import chain
 from operator import attrgetter
 
 from rapidfuzz.distance.Indel import normalized_similarity as likeness
@@ -12,7 +13,7 @@ from closeup.places import ranking
 from closeup.places.candidates import CLOSE, Candidate, Layer, Search
 from closeup.places.index import Entry
 from closeup.places.kinds import KIND_TERMS
-from closeup.places.merging import differ, unlike
+from closeup.places.merging import NAMED_AFTER, differ, unlike
 from closeup.places.place import Place
 from closeup.places.reading import Reading, bits
 
@@ -50,12 +51,24 @@ def find(layers: Sequence[Layer], query: str, near: Point | None, limit: int) ->
 def _candidates(
     layers: Sequence[Layer], query: str, near: Point | None, limit: int, *, loosely: bool = False
 ) -> tuple[Reading, list[Candidate]]:
-    found: list[Candidate] = []
+    by_layer: list[Collection[Candidate]] = []
     for layer in layers:
         others = (other.index.vocabulary for other in layers if other is not layer)
         if (reading := Reading(query, [layer.index.vocabulary, *others])).terms:
-            found += Search(layer, reading, near, limit).run(loosely=loosely)
-    return reading, found
+            by_layer.append(Search(layer, reading, near, limit).run(loosely=loosely))
+    if near and sum(map(bool, by_layer)) > 1:
+        _join_chains(reading, near, by_layer)
+    return reading, list(chain.from_iterable(by_layer))
+
+
+def _join_chains(reading: Reading, near: Point, by_layer: list[Collection[Candidate]]) -> None:
+    """An edited branch is alone in its index, where it would pass for one of a kind and win from across town."""
+    names = [{each.entry.terms for each in found if each.entry.family not in NAMED_AFTER} for found in by_layer]
+    for each in chain.from_iterable(by_layer):
+        entry = each.entry
+        if not entry.in_chain and sum(entry.terms in some for some in names) > 1:
+            entry.in_chain, away_m = True, distance_m(entry.lat, entry.lon, *near)
+            each.cost = each.wording + ranking.remoteness(reading, entry, away_m, each.wording, each.located)
 
 
 def _beside_a_landmark(

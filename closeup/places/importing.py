@@ -8,10 +8,9 @@ from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 
-from closeup.domain import DAY, Invalid, NotFound, Point, Unavailable
+from closeup.domain import DAY, Invalid, NotFound, Point, Unavailable, one_line
 from closeup.places.readers.files import read_file
 from closeup.places.readers.findings import CLOSED, Finding, Layout
-from closeup.places.readers.values import tidy
 from closeup.places.revision import Report, Revision
 from closeup.places.shelf import BATCH, Shelf, stored_records
 from closeup.store import places as store
@@ -40,7 +39,7 @@ async def import_files(
     findings: dict[str, Iterable[Finding]] = {}
     layout = (layout or Layout())._replace(known=await _known_points(database))
     for file in files:
-        name = tidy(source or "") or tidy(file.stem if file.suffix.lower() in PACKED else file.name)
+        name = one_line(source or "") or one_line(file.stem if file.suffix.lower() in PACKED else file.name)
         findings[name] = chain(findings.get(name, ()), read_file(file, layout))
     return await import_sources(
         database, data_folder, findings, attribution=attribution, replace=replace, progress=progress
@@ -76,7 +75,7 @@ async def import_sources(
                     progress(len(batch))
                 reports.append(_checked(revision.report))
                 credit = " · ".join(revision.report.credits) or (old.attribution if old else "")
-                credit = credit if attribution is None else tidy(attribution)
+                credit = credit if attribution is None else one_line(attribution)
                 after[name] = Source(source_id, name, credit, count, created_at, time.time())
             await shelf.complete(builder, list(after.values()), given=ids)
         await _switch(database, shelf, list(before.values()), list(after.values()))

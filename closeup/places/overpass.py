@@ -11,11 +11,11 @@ from typing import Any
 
 import httpx
 
-from closeup.domain import Box, Invalid, NotFound, Problem, Unavailable
+from closeup.domain import Box, Invalid, NotFound, Problem, Unavailable, one_line
 from closeup.places.readers.documents import ELEMENTS, objects_at, survey
 from closeup.places.readers.findings import Finding
 from closeup.places.readers.osm import PLACE_TAGS, read_elements
-from closeup.places.readers.values import text_of, tidy
+from closeup.places.readers.values import text_of
 
 QUERY_S = 180  # Overpass's own default; the reply may first wait in a queue
 TRIES, RETRY_S, LONGEST_RETRY_S = 3, 15, 120
@@ -26,7 +26,7 @@ _RELATION = re.compile(r"relation/(\d{1,15})")
 
 
 def source_name(area: str) -> str:
-    return f"osm:{tidy(area).lower()}"
+    return f"osm:{one_line(area).lower()}"
 
 
 def fetch(area: str, url: str) -> Iterator[Finding]:
@@ -38,7 +38,9 @@ def fetch(area: str, url: str) -> Iterator[Finding]:
                 box = Box.parse(area, "AREA")
                 opening, inside = "", f"({box.south:.7f},{box.west:.7f},{box.north:.7f},{box.east:.7f})"
             else:
-                relation = int(given[1]) if (given := _RELATION.fullmatch(area)) else _boundary(tidy(area), url, reply)
+                relation = (
+                    int(given[1]) if (given := _RELATION.fullmatch(area)) else _boundary(one_line(area), url, reply)
+                )
                 opening, inside = f"rel({relation});map_to_area->.town;", "(area.town)"
             wanted = "".join(f"nwr{_filter(key, values)}[name]{inside};" for key, values in PLACE_TAGS.items())
             _ask(url, f"{opening}({wanted});out geom;", reply)

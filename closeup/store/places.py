@@ -4,7 +4,7 @@ An import writes its rows under a source that has no name yet, a few at a time, 
 transaction then hands it the name. So an import is all or nothing without ever holding the database for long.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import msgspec
 from sqlalchemy import (
@@ -110,6 +110,7 @@ class Edit(msgspec.Struct, frozen=True):
     floor: str = ""
     extent_m: float = 0.0  # 0 leaves it to the category
     removed: bool = False
+    version: int = 0  # how often it has been saved
 
 
 def list_sources(connection: Connection) -> list[Source]:
@@ -178,14 +179,16 @@ def edits_version(connection: Connection) -> int:
     return connection.scalar(select(func.sum(edits.c.version))) or 0
 
 
-def list_edits(connection: Connection) -> list[Edit]:
+def list_edits(connection: Connection, ids: Collection[str] | None = None) -> list[Edit]:
     everything = select(*(edits.c[name] for name in Edit.__struct_fields__)).order_by(edits.c.id)
-    return [Edit(*row) for row in connection.execute(everything)]
+    return [
+        Edit(*row) for row in connection.execute(everything if ids is None else everything.where(edits.c.id.in_(ids)))
+    ]
 
 
 def save_edit(connection: Connection, edit: Edit) -> None:
     values = msgspec.structs.asdict(edit)
-    statement = upsert(connection, edits).values(**values, version=1)
+    statement = upsert(connection, edits).values(values | {"version": 1})
     connection.execute(
         statement.on_conflict_do_update(index_elements=["id"], set_=values | {"version": edits.c.version + 1})
     )

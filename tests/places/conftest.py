@@ -2,7 +2,8 @@ import csv
 
 import pytest
 
-from closeup.places import Places, import_files
+from closeup.places import Places
+from closeup.places.importing import import_files
 from closeup.places.readers.files import read_file
 from closeup.places.readers.findings import Layout
 from closeup.settings import Settings

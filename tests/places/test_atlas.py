@@ -46,8 +46,8 @@ def test_a_map_gets_the_most_prominent_place_of_each_part():
 
 def test_bounds_leave_out_strays_and_may_span_the_180th_meridian():
     islands = [(-17, 179.5), (-16, -179.5)] * 50
-    assert atlas_of([*islands, (40, 3)]).bounds() == Box(179.5, -17, -179.5, -16)
-    assert atlas_of([]).bounds() is None
+    assert atlas_of([*islands, (40, 3)]).bounds == Box(179.5, -17, -179.5, -16)
+    assert atlas_of([]).bounds is None
 
 
 @given(points, st.sampled_from(blocks.LEVELS), st.floats(0, 0.999), st.floats(0, 6.28))

@@ -1,11 +1,13 @@
 import asyncio
+import random
 import shutil
 
 import pytest
 from sqlalchemy import func, select
 
 from closeup.domain import Box, Conflict, Invalid, NotFound, Point
-from closeup.places import Places, builder, import_files, importing
+from closeup.places import Places, builder, importing, overlay
+from closeup.places.importing import import_files
 from closeup.store import places as store
 
 WREN, PIER = ("Wren Cafe", 1.0, 2.0, "cafe", "4 Mill St"), ("Pier Nine", 1.01, 2.0)
@@ -163,3 +165,27 @@ async def test_a_faulty_edit_is_refused(places):
             await places.save(None, **{"name": "Wren", "lat": 1, "lon": 1} | fault)
     with pytest.raises(NotFound):
         await places.save("unknown", name="Wren", lat=1, lon=1)
+
+
+async def test_a_corrected_branch_does_not_beat_a_nearer_one(load, places):
+    await load([("Nimbo", 1 + step / 40, 2) for step in range(1, 6)], "chain.csv")
+    assert await refreshed(places, 7)
+    far = places.nearby(Point(1.125, 2), 50, 1)[0]
+    await places.save(far.id, name="Nimbo", lat=1.125, lon=2, address="1 Far Road")
+    assert places.find("nimbo", Point(1, 2))[0].lat == 1.025
+
+
+async def test_edits_stay_right_on_every_node_as_the_latest_settle_among_the_rest(
+    database, settings, places, monkeypatch
+):
+    monkeypatch.setattr(overlay, "MOST_RECENT", 3)
+    nodes, chance, lats = [places, await Places.open(database, settings.data)], random.Random(1), {}
+    for step in range(20):
+        node, van = chance.choice(nodes), f"key:{chance.randrange(6)}"
+        if van in lats and node.get(van) and chance.random() < 0.3:
+            await node.remove(van)
+            del lats[van]
+        else:
+            lats[van] = (await node.put(van, name="Taco Van", lat=step, lon=7)).lat
+        assert {place.id: place.lat for place in node.find("taco van")} == lats
+        assert node.count == len(lats) + 2

@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from closeup.domain import Invalid, Problem, TooLarge
+from closeup.domain import Invalid, Problem, TooLarge, one_line
 from closeup.places.readers.findings import Skipped
-from closeup.places.readers.values import degrees, projected, tidy
+from closeup.places.readers.values import degrees, projected
 from closeup.store.places import Record
 
 CLEAN = "name,lat,lon\nCafé Zoë,48.25,11.5\nPier 9,-33.75,-70.5\n"
@@ -228,7 +228,7 @@ def test_whatever_a_csv_writer_writes_is_read_back(read):
     @given(rows, st.sampled_from(",;\t|"))
     def round_trip(rows, delimiter):
         csv.writer(text := io.StringIO(), delimiter=delimiter).writerows([("name", "lat", "lon"), *rows])
-        assert places(read(text.getvalue())) == [(tidy(name), *point) for name, *point in rows]
+        assert places(read(text.getvalue(), swap=False)) == [(one_line(name), *point) for name, *point in rows]
 
     round_trip()
 

@@ -1,7 +1,7 @@
 import msgspec
 import pytest
 
-from closeup.places import import_files
+from closeup.places.importing import import_files
 from closeup.services import open_services
 from closeup.store import standing
 from closeup.trust.record import Record

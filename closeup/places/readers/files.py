@@ -12,9 +12,7 @@ from closeup.places.readers.osm import read_osm
 from closeup.places.readers.parquet import read_parquet
 from closeup.places.readers.tables import read_csv, read_workbook
 from closeup.places.readers.unpacking import as_text, head_of, unpacked
-from closeup.places.readers.values import tidy
 
-_ACCENTED = re.compile(r'\w{0,20}[^\0-\x7f][^,;\t"]{0,30}')
 _XML_ROOT = re.compile(r"<(?![?!])(?:\w+:)?(\w+)")
 _JSON_START = re.compile(r'\{\s*["}/]|\[\s*[\[\]{/]|//|/\*|```json')
 
@@ -41,14 +39,7 @@ def _read(path: Path, layout: Layout) -> Iterator[Finding]:
             raise Invalid("it is a web page, or XML other than KML or OpenStreetMap's; export it as CSV or GeoJSON.")
         yield from read_osm(path, "osm") if root[1] == "osm" else read_kml(path, layout)
     else:
-        with as_text(path, layout.encoding) as (text, encoding):
-            if not layout.encoding and not encoding.lower().startswith(("utf", "ascii")):
-                yield Remark(f"The text was read as {encoding}{_example(text)}; if that is wrong, name its --encoding.")
+        with as_text(path, layout.encoding) as (text, remark):
+            if remark:
+                yield Remark(remark)
             yield from (read_json if _JSON_START.match(start) else read_csv)(text, layout)
-
-
-def _example(text: Path) -> str:
-    """Some words that an encoding decides, so that a wrong guess shows in the report."""
-    with text.open(encoding="utf-8", newline="") as file:
-        found = next(filter(None, (_ACCENTED.search(line) for line in file if not line.isascii())), None)
-    return f", as in {tidy(found[0])!r}" if found else ""

@@ -18,7 +18,7 @@ from typing import IO
 
 import chardet
 
-from closeup.domain import Invalid, TooLarge
+from closeup.domain import Invalid, TooLarge, one_line
 
 PACKINGS: dict[bytes, Callable[[Path], BufferedIOBase]] = {
     b"\x1f\x8b": gzip.open,
@@ -34,6 +34,7 @@ ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-32 cp1252 cp1251 cp932 gb18030 big
 TELLING_CELLS, PLAIN_WORDS = 2000, b" the name of the place"
 CHUNK = 1 << 20  # bytes
 
+_ACCENTED = re.compile(r'\w{0,20}[^\0-\x7f][^,;\t"]{0,30}')
 _CELL = re.compile(rb'[^,;\t"\n]+.?', re.DOTALL)
 
 
@@ -44,12 +45,13 @@ def unpacked(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def as_text(path: Path, encoding: str | None = None) -> Iterator[tuple[Path, str]]:
-    """A copy of an unpacked file in UTF-8, perhaps with a byte-order mark, and the encoding that it was in."""
-    encoding = encoding or _encoding(path)
+def as_text(path: Path, encoding: str | None = None) -> Iterator[tuple[Path, str | None]]:
+    """A copy of an unpacked file in UTF-8, perhaps with a byte-order mark, and a remark if that took a guess."""
+    taken = encoding or _encoding(path)
     with tempfile.TemporaryDirectory(prefix="closeup-") as scratch:
-        _transcode(path, encoding, copy := Path(scratch, "text"))
-        yield copy, encoding
+        _transcode(path, taken, copy := Path(scratch, "text"))
+        is_guess = not encoding and not taken.lower().startswith(("utf", "ascii"))
+        yield copy, _remark(copy, taken) if is_guess else None
 
 
 def head_of(path: Path) -> bytes:
@@ -65,6 +67,14 @@ def _encoding(path: Path) -> str:
     if not (encoding := chardet.detect(evidence, include_encodings=ENCODINGS)["encoding"]):
         raise Invalid("it is in no format that CloseUp reads; export it as CSV, GeoJSON, KML or GeoParquet.")
     return encoding
+
+
+def _remark(text: Path, encoding: str) -> str:
+    """With some words that the encoding decides, so that a wrong guess shows."""
+    with text.open(encoding="utf-8", newline="") as file:
+        found = next(filter(None, (_ACCENTED.search(line) for line in file if not line.isascii())), None)
+    example = f", as in {one_line(found[0])!r}" if found else ""
+    return f"The text was read as {encoding}{example}; if that is wrong, name its --encoding."
 
 
 def _transcode(path: Path, encoding: str, target: Path) -> None:

@@ -22,16 +22,11 @@ _PLAIN_SIGNS = str.maketrans("−–－．，", "---.,")
 LONGEST_NUMBER = 40
 
 
-def tidy(text: str) -> str:
-    """One line of plain text, without the lone surrogates that no database will store."""
-    return one_line(text.encode(errors="replace").decode())
-
-
 def text_of(value: object) -> str:
     """A cell as text: the first of a list, a whole number without its decimals, and nothing for a placeholder."""
     if isinstance(value, str):
         # Nearly every cell is plain already, and telling so takes a third of the time of tidying it.
-        text = value.strip() if value.isascii() and value.isprintable() and "  " not in value else tidy(value)
+        text = value.strip() if value.isascii() and value.isprintable() and "  " not in value else one_line(value)
         if text in NOTHING:
             return ""
         return text[:-2] if text.endswith(".0") and text[:-2].lstrip("-").isdecimal() else text
