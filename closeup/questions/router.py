@@ -10,8 +10,8 @@ import logging
 import random
 import time
 from collections import defaultdict
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
 import msgspec
@@ -23,7 +23,7 @@ from closeup.devices.preferences import Preferences
 from closeup.domain import MINUTE, NotFound, Question, Unavailable
 from closeup.questions import inviting, routing
 from closeup.questions.board import Board, Posting
-from closeup.questions.leads import SIGHTINGS, find_leads, is_away
+from closeup.questions.leads import SIGHTINGS, Lead, find_leads, is_away
 from closeup.store import whereabouts
 from closeup.store.database import Database, T
 from closeup.store.whereabouts import CheckIn
@@ -31,6 +31,7 @@ from closeup.store.whereabouts import CheckIn
 log = logging.getLogger(__name__)
 
 LOOK_EVERY_S = 4  # soon enough to catch someone who walks past
+MOST_LOOKS_A_SECOND = 5000  # a seventh of a core; past 20,000 open questions, each is looked at less often
 LONGEST_REST_S = MINUTE  # for a settled question, in case the clock steps
 LOOKS_AT_ONCE = 64  # a new question waits for one such round at most
 # Who cannot be asked is left out of the sightings for a while, to make room for those who can.
@@ -70,15 +71,20 @@ class Router:
         stays, regulars = (
             await self._database.read(_declared, due, now) if any(q.site.place_id for q in due) else ({}, {})
         )
-        steps = (
-            self._advance(question, stays.get(question.site.venue, []), regulars.get(question.site.place_id, []), now)
-            for question in due
-        )
-        for error in await asyncio.gather(*steps, return_exceptions=True):
-            if error and not isinstance(error, Unavailable):
-                log.error("Routing a question failed", exc_info=error)
+        steps = []
+        for question in due:
+            site = question.site
+            with _by_itself():
+                if news := self._look(question, stays.get(site.venue, []), regulars.get(site.place_id, []), now):
+                    steps.append(self._advance(question, *news, now))
+        for error in filter(None, await asyncio.gather(*steps, return_exceptions=True)):
+            with _by_itself():
+                raise error
 
-    async def _advance(self, question: Question, stays: list[CheckIn], regulars: list[str], now: float) -> None:
+    def _look(
+        self, question: Question, stays: list[CheckIn], regulars: list[str], now: float
+    ) -> tuple[list[Lead], list[str]] | None:
+        """Whom to invite and who has left, or None if nothing is to be done."""
         site, presence, leads = question.site, self._presence, []
         if routing.shortfall(question, now) > 0:
             passed_over = self._watches.get(question.id, _Watch()).passed_over
@@ -91,9 +97,12 @@ class Router:
         ]
         frequented = presence.frequented(site.lat, site.lon, now)
         if question.is_open(now) and not (leads or departed) and question.reach == inviting.reach(question, frequented):
-            return
+            return None
+        return leads, departed
+
+    async def _advance(self, question: Question, leads: list[Lead], departed: list[str], now: float) -> None:
         try:
-            outcome = await self._database.write(inviting.advance, question, leads, departed, presence, now)
+            outcome = await self._database.write(inviting.advance, question, leads, departed, self._presence, now)
         except NotFound:
             self._bus.publish(QuestionRemoved(question.id))
             return
@@ -110,10 +119,16 @@ class Router:
 
     def _note(self, before: Posting | None, after: Posting | None) -> None:
         if after and not after.question.closed:
-            self._schedule(after.question.id, _next_look(after) if _is_at_rest(after) else 0)
+            self._schedule(after.question.id, self._next_look(after) if _is_at_rest(after) else 0)
             self._changed.set()
         elif before:
             self._watches.pop(before.question.id, None)
+
+    def _next_look(self, posting: Posting) -> float:
+        left_s = posting.question.expires_at - time.time()
+        usual_s = max(LOOK_EVERY_S, len(self._watches) / MOST_LOOKS_A_SECOND)
+        longest_s = LONGEST_REST_S if _is_at_rest(posting) else usual_s
+        return time.monotonic() + (min(left_s, longest_s) if left_s > 0 else LOOK_EVERY_S)
 
     def _schedule(self, id: str, due: float) -> None:
         watch = self._watches.get(id)
@@ -128,8 +143,19 @@ class Router:
             watch, posting = self._watches.get(id), self._board.get(id)
             if watch and posting and watch.due == when:  # or else the entry has been superseded
                 due.append(posting.question)
-                self._schedule(id, _next_look(posting))
+                self._schedule(id, self._next_look(posting))
         return due
+
+
+@contextmanager
+def _by_itself() -> Iterator[None]:
+    """One question's failure must not hold up the others of its round."""
+    try:
+        yield
+    except Unavailable:
+        pass  # the database has logged why
+    except Exception:
+        log.exception("Routing a question failed")
 
 
 def _declared(
@@ -152,9 +178,3 @@ def _shuffled(items: list[T]) -> list[T]:
 def _is_at_rest(posting: Posting) -> bool:
     """Until it changes, such a question needs nothing but closing."""
     return bool(posting.question.answers) and not posting.question.invitations and posting.public.settled
-
-
-def _next_look(posting: Posting) -> float:
-    left_s = posting.question.expires_at - time.time()
-    longest_s = LONGEST_REST_S if _is_at_rest(posting) else LOOK_EVERY_S
-    return time.monotonic() + (min(left_s, longest_s) if left_s > 0 else LOOK_EVERY_S)

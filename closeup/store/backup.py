@@ -6,14 +6,29 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
-from sqlalchemy import URL, Connection, Table, create_engine, delete, func, insert, select
+from sqlalchemy import (
+    JSON,
+    URL,
+    Column,
+    ColumnElement,
+    Connection,
+    Table,
+    Text,
+    cast,
+    create_engine,
+    delete,
+    func,
+    null,
+    select,
+)
 from sqlalchemy.exc import DatabaseError
 
 from closeup.domain import Conflict, Invalid
 from closeup.settings import Settings
 from closeup.store import migrate, sole_server
-from closeup.store.database import open_database
+from closeup.store.database import insert_all, open_database
 
 BACKUP_MARK = 0x436C5570  # SQLite's application_id, which tells a backup from a live database
 ROWS_AT_ONCE = 5000
@@ -68,14 +83,20 @@ def _copy(source: Connection, target: Connection) -> int:
     count = 0
     for table in migrate.all_tables().sorted_tables:
         if table.name not in LEFT_OUT:
-            kept = select(*(column for column in table.c if column.name not in BLANKED.get(table.name, ())))
-            for rows in source.execute(kept.execution_options(yield_per=ROWS_AT_ONCE)).mappings().partitions():
-                target.execute(insert(table), [dict(row) for row in rows])
+            kept = select(*map(_as_copied, table.c)).select_from(table)
+            for rows in source.execute(kept.execution_options(yield_per=ROWS_AT_ONCE)).partitions():
+                insert_all(target, table, list(map(tuple, rows)))
                 count += len(rows)
         if (serial := table.autoincrement_column) is not None and target.dialect.name == "postgresql":
             sequence = func.pg_get_serial_sequence(table.name, serial.name)
             target.execute(select(func.setval(sequence, func.max(serial))))
     return count
+
+
+def _as_copied(column: Column[Any]) -> ColumnElement[Any]:
+    if column.name in BLANKED.get(column.table.name, ()):
+        return null().label(column.name)
+    return cast(column, Text) if isinstance(column.type, JSON) else column
 
 
 def _has_rows(connection: Connection, table: Table) -> bool:

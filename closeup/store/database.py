@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
-from sqlalchemy import Connection, Row, Table
+from sqlalchemy import Connection, Row, Table, insert
 from sqlalchemy.dialects import postgresql, sqlite
 
 from closeup.settings import Settings
@@ -36,6 +36,11 @@ class Database(Protocol):
 def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
     """An INSERT that can say what to do on a conflict, which both databases spell alike."""
     return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
+
+
+def insert_all(connection: Connection, table: Table, rows: list[tuple[Any, ...]]) -> None:
+    """Rows of every column, with JSON as text. Both drivers take them three times as fast as named parameters."""
+    connection.exec_driver_sql(str(insert(table).compile(connection)), rows)
 
 
 def in_batches(values: Sequence[T]) -> Iterator[Sequence[T]]:

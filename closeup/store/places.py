@@ -25,7 +25,7 @@ from sqlalchemy import (
 from sqlalchemy.exc import IntegrityError
 
 from closeup.domain import Conflict
-from closeup.store.database import upsert
+from closeup.store.database import insert_all, upsert
 from closeup.store.schema import metadata
 
 
@@ -134,10 +134,8 @@ def add_records(connection: Connection, source: int, start: int, batch: Sequence
     touch = update(sources).where(sources.c.id == source, sources.c.count == start)
     if not connection.execute(touch.values(count=start + len(batch), updated_at=now)).rowcount:
         raise Conflict("The import stood still for so long that it was cleared away; run it again.")
-    # Both drivers take rows as plain tuples, three times as fast as through named parameters.
-    statement = str(insert(records).compile(connection))
     rows = [(source, number, *msgspec.structs.astuple(record)) for number, record in enumerate(batch, start)]
-    connection.exec_driver_sql(statement, rows)
+    insert_all(connection, records, rows)
 
 
 def switch_sources(connection: Connection, retired: Sequence[Source], published: Sequence[Source]) -> None:

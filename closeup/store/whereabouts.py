@@ -14,6 +14,12 @@ from closeup.store.tables import devices as device_table
 
 _CURRENT = select(check_ins).where(check_ins.c.expires_at > bindparam("now"))
 _OF_DEVICE = Prepared(_CURRENT.where(check_ins.c.device == bindparam("device")))
+_AT_VENUES = Prepared(_CURRENT.where(check_ins.c.venue.in_(bindparam("venues", expanding=True))))
+_REGULARS = Prepared(
+    select(usual_places.c.place_id, usual_places.c.device, device_table.c.preferences)
+    .join(device_table)
+    .where(usual_places.c.place_id.in_(bindparam("places", expanding=True)))
+)
 
 
 class CheckIn(NamedTuple):
@@ -49,13 +55,12 @@ def check_in_of(connection: Connection, device: str, now: float) -> CheckIn | No
 
 
 def check_ins_at(connection: Connection, venues: Collection[str], now: float) -> list[CheckIn]:
-    return [_check_in(row) for row in connection.execute(_CURRENT.where(check_ins.c.venue.in_(venues)), {"now": now})]
+    return [_check_in(row) for row in _AT_VENUES.all(connection, {"venues": list(venues), "now": now})]
 
 
 def regulars_of(connection: Connection, place_ids: Collection[str]) -> list[Row[Any]]:
     """The place, device and preferences of everyone who is usually at one of these places at some hour."""
-    regulars = select(usual_places.c.place_id, usual_places.c.device, device_table.c.preferences).join(device_table)
-    return list(connection.execute(regulars.where(usual_places.c.place_id.in_(place_ids))))
+    return _REGULARS.all(connection, {"places": list(place_ids)})
 
 
 def remove_expired(connection: Connection, now: float) -> int:
