@@ -19,7 +19,7 @@ from tests.support.machine import eventually
 from tests.support.server import Installation
 from tests.support.standins import StandIn
 
-TOURS = 15
+TOURS, RESTING_S = 15, 20
 BUSY_SHARE = 50  # one place in so many gets the questions
 
 
@@ -51,7 +51,7 @@ def test_every_route_and_command(size, tmp_path, capsys):
         try:
             eventually(lambda: server.http.get("/v1/related?q=queue").is_success, 900)
             process = psutil.Process(server.process.pid)
-            resting = process.cpu_percent(10), process.memory_info().rss / 1e6
+            resting = process.cpu_percent(RESTING_S), process.memory_info().rss / 1e6
             for number, place in enumerate(places[:TOURS]):
                 tour.make(place, number)
             for words in (["--help"], ["search", f"{places[0].name} queue"], ["places", "list"], ["doctor"]):

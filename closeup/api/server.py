@@ -14,7 +14,6 @@ from closeup.domain import Conflict, Invalid
 from closeup.settings import Settings
 
 BACKLOG = 4096  # phones reconnect all at once after a restart
-COLLECT_AFTER = 20_000  # objects; at the usual 700, every burst of requests is walked through while it is alive
 DRAIN_S = 10
 KEEP_ALIVE_S = 130  # longer than a proxy keeps an idle connection, or it would now and then send into a closing one
 
@@ -46,7 +45,6 @@ async def serve(app: ASGIApp, settings: Settings, listening: socket.socket) -> N
     # What start-up made lives as long as the process, so full collections need not walk through it again.
     gc.collect()
     gc.freeze()
-    gc.set_threshold(COLLECT_AFTER)
     await uvicorn.Server(configure(app, settings)).serve([listening])
 
 

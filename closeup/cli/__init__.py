@@ -1,11 +1,14 @@
 """The `closeup` command. Each command's module is loaded when it is wanted, and imports heavy parts as it runs."""
 
+import gc
 from pkgutil import resolve_name
 
 import click
 
 from closeup.domain import Problem
 
+# New objects between collections. At the usual 700, a burst of requests or of rows is walked through again and again.
+COLLECT_AFTER = 20_000
 COMMANDS = {
     "serve": "closeup.cli.serve:serve",
     "search": "closeup.cli.search:search",
@@ -45,3 +48,4 @@ def main() -> None:
 
     Try `closeup serve --demo`. Settings are environment variables, listed in docs/settings.md.
     """
+    gc.set_threshold(COLLECT_AFTER)

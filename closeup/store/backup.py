@@ -31,6 +31,7 @@ from closeup.store import migrate, sole_server
 from closeup.store.database import insert_all, open_database
 
 BACKUP_MARK = 0x436C5570  # SQLite's application_id, which tells a backup from a live database
+CACHE_KIB = 256 * 1024  # rows come in no order of their ids, so each goes to another page of an index
 ROWS_AT_ONCE = 5000
 # These say where someone was, or who asked, answered or reported what, and would be deleted within a day anyway.
 LEFT_OUT = {"check_ins", "events", "floods", "followers", "invitations", "outbox", "replies", "reports", "spots"}
@@ -81,6 +82,8 @@ async def restore(settings: Settings, file: Path, *, replace: bool) -> int:
 
 def _copy(source: Connection, target: Connection) -> int:
     count = 0
+    if target.dialect.name == "sqlite":
+        target.exec_driver_sql(f"PRAGMA cache_size=-{CACHE_KIB}")
     for table in migrate.all_tables().sorted_tables:
         if table.name not in LEFT_OUT:
             kept = select(*map(_as_copied, table.c)).select_from(table)
