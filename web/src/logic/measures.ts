@@ -30,7 +30,9 @@ function typicalWait(days: Day[]): number | null {
   return null;
 }
 
-const plain = (value: number) => value.toLocaleString("en", { maximumFractionDigits: 1 });
+// Made once, as making a format takes far longer than using it, and the charts word hundreds of bars.
+const plain = new Intl.NumberFormat("en", { maximumFractionDigits: 1 }).format;
+const DAY_FORMAT = new Intl.DateTimeFormat([], { day: "numeric", month: "short", timeZone: "UTC" });
 
 export const MEASURES: Measure[] = [
   { title: "Questions", meaning: "asked", of: (days) => total(days, "questions"), format: plain },
@@ -57,5 +59,4 @@ export function chartTop(values: (number | null)[]): number {
   return ([1, 2, 4, 6, 8].find((step) => step * magnitude >= largest) ?? 10) * magnitude;
 }
 
-export const dayName = (day: string) =>
-  new Date(day).toLocaleDateString([], { day: "numeric", month: "short", timeZone: "UTC" });
+export const dayName = (day: string) => DAY_FORMAT.format(new Date(day));

@@ -96,7 +96,7 @@ export class TownMap {
 
   showPins(pins: Pin[]): void {
     this.pins.show(pins);
-    this.backdrop.draw();
+    this.backdrop.label();
   }
 
   showMe(point?: Point | null): void {
