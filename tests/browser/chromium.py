@@ -6,8 +6,20 @@ from contextlib import contextmanager
 from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-# The browser reaches nothing but loopback, whatever a page or Chromium itself tries.
-FLAGS = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-gpu", "--no-proxy-server"]
+FEATURES_OFF = [
+    # Each new window would start processes for these, which takes a third of a short test's CPU time.
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSitePerProcess"),
+    # Playwright turns these off itself, with a flag that ours replaces.
+    *("AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "HttpsUpgrades", "MediaRouter"),
+    *("NetworkTimeServiceQuerying", "OptimizationHints", "PaintHolding"),
+]
+FLAGS = [
+    # The browser reaches nothing but loopback, whatever a page or Chromium itself tries.
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--no-proxy-server",
+    "--disable-gpu",
+    f"--disable-features={','.join(FEATURES_OFF)}",
+]
 PATIENCE_MS = 30_000  # only a failing test waits this long, and a busy machine may need it
 
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}

@@ -13,12 +13,14 @@ from tests.support.server import ADMIN_TOKEN, Installation
 
 IMAGES = Path(__file__).parents[2] / "docs/images"
 WINDOW = {"viewport": {"width": 1180, "height": 740}}
+SHEET = {"viewport": {"width": 1, "height": 1}}  # it grows to fit
 SHARP = {"device_scale_factor": 1.5, "reduced_motion": "reduce"}
 # Added after the start, so that no simulated phone is there to settle its question before the picture is taken.
 NEW_PLACE = {"name": "Telok Ayer Green", "lat": 1.2813, "lon": 103.8481, "category": "park"}
 MAP_SETTLES_MS = 1500
 FRAMES = (
-    "body { display: flex; gap: 24px; margin: 0 } img { width: 360px; border: 6px solid #283230; border-radius: 28px }"
+    "body { display: flex; align-items: center; gap: 24px; margin: 0 }"
+    "img { width: 360px; border: 6px solid #283230; border-radius: 28px }"
 )
 
 
@@ -57,10 +59,21 @@ def phone_app(page, server, place):
     yield picture(page)
 
 
-def side_by_side(page, pictures):
+def poster(operator, page, place):
+    operator.goto(f"/console?view=posters&place={place['id']}#token={ADMIN_TOKEN}")
+    expect(operator.locator(".qr path")).to_be_visible()
+    operator.emulate_media(media="print")
+    yield operator.locator(".poster").screenshot()
+    page.goto(f"/at/{place['id']}")
+    yield picture(page)
+    button(page, "I'm here").click()
+    yield picture(page)
+
+
+def side_by_side(page, name, pictures):
     images = "".join(f'<img src="data:image/png;base64,{b64encode(png).decode()}">' for png in pictures)
     page.set_content(f"<!doctype html><style>{FRAMES}</style>{images}")
-    page.screenshot(path=IMAGES / "phone.png", full_page=True, omit_background=True)
+    page.screenshot(path=IMAGES / f"{name}.png", full_page=True, omit_background=True)
 
 
 def console(page):
@@ -71,7 +84,11 @@ def console(page):
 
 
 def main():
-    with TemporaryDirectory() as folder, Installation(Path(folder), "--demo") as server, running_chromium() as browser:
+    with (
+        TemporaryDirectory() as folder,
+        Installation(Path(folder), "--demo", public_url="https://closeup.example.org") as server,
+        running_chromium() as browser,
+    ):
 
         def window(kind, **options):
             return browser.new_page(base_url=server.url, **SHARP, **kind, **options)
@@ -79,7 +96,8 @@ def main():
         place = Phone(server, token=ADMIN_TOKEN).call("POST", "/v1/admin/places", NEW_PLACE).raise_for_status().json()
         search_page(window(WINDOW))
         phones = list(phone_app(window(PHONE, **standing_at(place)), server, place))
-        side_by_side(window({"viewport": {"width": 1, "height": 1}}), phones)
+        side_by_side(window(SHEET), "phone", phones)
+        side_by_side(window(SHEET), "poster", list(poster(window(WINDOW), window(PHONE), place)))
         console(window(WINDOW))
     print(f"The pictures are in {IMAGES}.")
 

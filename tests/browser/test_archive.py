@@ -90,6 +90,9 @@ def test_one_round_of_the_label_game(person, server):
         expect(standing).to_have_text(["18", "1", right, score])
 
     link(page, "All needs").click()
+    page.get_by_role("button", name="Remove somewhere cheap").click()
+    expect(page.get_by_role("dialog")).to_contain_text("2 labels")
+    button(page, "Cancel").click()
     with page.expect_download() as download:
         button(page, "TREC qrels").click()
     assert sorted(line[-1] for line in download.value.path().read_text().splitlines()) == ["0", "1"]

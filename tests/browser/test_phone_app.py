@@ -110,9 +110,13 @@ def test_checking_in_needs_no_location(person, town, place):
     assert town.device_of(page).get("/v1/me")["check_in"] is None
 
 
-def test_a_passer_by_answers_from_a_poster_in_two_taps(person, town, place):
+def test_a_passer_by_answers_from_a_poster_in_two_taps_and_can_ask_there(person, town, place):
+    settled = town.ask(place, "Is it raining?")
+    for _ in range(2):
+        town.answer(settled, choice=0)
     question = town.ask(place)
     page = person(PHONE)
+    page.clock.install()
     page.goto(f"/at/{quote(place['id'], safe='')}")
     expect(page.get_by_text("1 question waiting")).to_be_visible()
     audit(page)
@@ -120,6 +124,17 @@ def test_a_passer_by_answers_from_a_poster_in_two_taps(person, town, place):
     button(page, "No").click()
     expect(page.get_by_text("Thank you for answering")).to_be_visible()
     assert [(answer["choice"], answer["on_site"]) for answer in town.question(question)["answers"]] == [(1, True)]
+
+    button(page, "Ask about this place").click()
+    page.get_by_label("Your question").fill("Is the lift working?")
+    button(page, "Ask").click()
+    expect(button(card(page, {"text": "Is the lift working?"}), "Share")).to_be_visible()
+    town.answer(town.questions_at(place)[0], choice=0, text="Since noon")
+    expect(page.get_by_text("Since noon")).to_be_visible()
+
+    page.context.set_offline(True)  # or the next reply would set the page's clock right again
+    page.clock.fast_forward("03:00")
+    expect(page.get_by_text("Thank you for answering")).to_have_count(0)
 
 
 def test_the_app_opens_without_a_signal_and_sends_the_answer_later(person, town, place):

@@ -47,6 +47,9 @@ def test_a_search_reaches_a_phone_that_is_there_and_its_answer_comes_back(person
     expect(next_searcher.get_by_role("article").first).to_contain_text(re.compile("Already answered.*Yes.*just now"))
     expect(next_searcher.locator(".map-pin").first).to_be_visible()
     audit(next_searcher)
+    button(next_searcher, "This helped").click()
+    expect(button(next_searcher, "This helped")).to_have_attribute("aria-pressed", "true")
+    assert town.device_of(next_searcher).get("/v1/me/questions")["asked"] == [], "thanks must not follow the question"
 
 
 def test_picking_another_place_changes_the_question_and_keeps_the_askers_words(person):

@@ -26,16 +26,17 @@ def test_budget_quiet_hours_and_pause_are_saved_as_they_change(page, town):
     page.get_by_label("Questions an hour").select_option("1")
     page.get_by_label("Questions a day").select_option("5")
     page.get_by_role("switch", name="Quiet hours").click()
-    page.get_by_label("From").fill("23:30")
+    page.get_by_label("From").fill("07:00")  # all day, so that they hold now
     button(page, "1 hour").click()
     preferences = saved(town, page, lambda found: found["paused_until"])
     assert (preferences["per_hour"], preferences["per_day"]) == (1, 5)
-    assert preferences["quiet_hours"] == {"start": "23:30", "end": "07:00"}
+    assert preferences["quiet_hours"] == {"start": "07:00", "end": "07:00"}
     assert preferences["time_zone"] == "Asia/Singapore"
     audit(page)
     link(page, "Inbox").click()
     button(page, "Resume").click()
     saved(town, page, lambda found: not found["paused_until"])
+    expect(page.get_by_text("These are your quiet hours")).to_be_visible()
 
 
 def test_a_private_zone_is_added_and_removed(page, town, place):
@@ -49,10 +50,13 @@ def test_a_private_zone_is_added_and_removed(page, town, place):
 
 
 def test_a_place_is_muted_from_its_question(page, town, place):
-    link(page, "Inbox").click()
     question = town.ask(place)
+    # The inbox then holds it twice over: as an invitation, and as the offer that takes over when there is none.
+    with page.expect_response("**/v1/me/offer"):
+        link(page, "Inbox").click()
     button(card(page, question), "Mute this place").click()
-    expect(card(page, question)).to_have_count(0)
+    expect(page.get_by_text("You will not be asked about")).to_be_visible()
+    assert card(page, question).count() == 0
     link(page, "Settings").click()
     expect(button(page, f"Remove {place['name']}")).to_be_visible()
 

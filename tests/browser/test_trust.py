@@ -112,8 +112,9 @@ def test_a_reported_answer_is_hidden_restored_and_its_author_banned(person, town
     expect(page.get_by_text("Nobody is banned.")).to_be_visible()
 
 
-def test_a_blocked_asker_no_longer_reaches_the_inbox_and_a_test_question_does(person, town, place):
+def test_a_blocked_asker_reaches_the_inbox_only_once_unblocked_and_a_test_question_does(person, town, place):
     page, pest = join(person(PHONE, **standing_at(place))), Phone(town)
+    town.device_of(page).call("PUT", "/v1/me/preferences", {"per_hour": 60, "per_day": 60}).raise_for_status()
     question = town.ask(place, by=pest)
     button(card(page, question), "Report this question").click()
     button(page, "Block").click()
@@ -128,7 +129,12 @@ def test_a_blocked_asker_no_longer_reaches_the_inbox_and_a_test_question_does(pe
     button(operator, "Ask").click()
     expect(page.get_by_role("article")).to_contain_text(["Is the front door green?"])
     assert len(town.device_of(page).inbox()) == 1
-    audit(page)
+
+    link(page, "Settings").click()
+    page.get_by_role("button", name="Unblock everyone").click()
+    expect(page.get_by_text("Nobody is blocked now.")).to_be_visible()
+    link(page, "Inbox").click()
+    expect(card(page, town.ask(place, "Is the lift working?", by=pest))).to_be_visible()
 
 
 def test_a_service_key_is_shown_once_answers_as_the_venue_and_can_be_revoked(person, town, place):
@@ -152,7 +158,16 @@ def test_a_service_key_is_shown_once_answers_as_the_venue_and_can_be_revoked(per
     audit(page)
 
 
-def test_a_closed_installation_lets_in_only_those_with_a_join_link(person, tmp_path):
+def make_link(operator, name):
+    operator.get_by_role("region", name="Join links").get_by_label("Name").fill(name)
+    button(operator, "Make a link").click()
+    url = operator.locator(".secret").inner_text()
+    audit(operator)
+    button(operator, "Close").click()
+    return url
+
+
+def test_a_closed_installation_lets_in_only_those_with_a_join_link_that_stands(person, tmp_path):
     with TownServer(tmp_path, joining="link") as closed:
         page = person(PHONE, server=closed)
         page.goto("/app")
@@ -160,15 +175,18 @@ def test_a_closed_installation_lets_in_only_those_with_a_join_link(person, tmp_p
         audit(page)
 
         operator = console(person(server=closed), "access")
-        operator.get_by_role("region", name="Join links").get_by_label("Name").fill("Staff")
-        button(operator, "Make a link").click()
-        url = operator.locator(".secret").inner_text()
-        audit(operator)
-        button(operator, "Close").click()
+        revoked, url = make_link(operator, "Guests"), make_link(operator, "Staff")
+        button(operator, "Revoke Guests").click()
+        button(operator, "Revoke").click()
+        expect(operator.get_by_role("listitem")).to_have_text(["Staff 0 uses"])
+        page.goto(revoked)
+        button(page, "Continue without it").click()
+        expect(page.get_by_text("needs a join link that is still valid")).to_be_visible()
         link(operator, "Posters").click()
         pick_place(operator, "Find a place for a poster", "Corner Pharmacy")
 
-        page.goto(url)
+        with page.expect_event("load"):
+            page.goto(url)
         button(page, "Continue without it").click()
         expect(page.get_by_text("Location is off")).to_be_visible()
         assert "join" not in page.url

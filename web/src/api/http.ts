@@ -32,6 +32,10 @@ export const isPassing = (error: unknown) => failedWith(error, 0, 429, 502, 503,
 
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
+function unreachable(): never {
+  throw new ApiError("CloseUp can't be reached. Check your connection and try again.", 0);
+}
+
 export async function request<M extends Method, P extends PathFor<M>>(
   method: M,
   path: P,
@@ -55,12 +59,11 @@ export async function request<M extends Method, P extends PathFor<M>>(
     body: JSON.stringify(body),
     cache: "no-store",
     signal: AbortSignal.timeout(TIMEOUT_MS),
-  }).catch(() => {
-    throw new ApiError("CloseUp can't be reached. Check your connection and try again.", 0);
-  });
+  }).catch(unreachable);
   const ahead = Date.parse(reply.headers.get("Date") ?? "") - Date.now();
   skewMs = Math.abs(ahead) > MIN_SKEW_MS ? ahead : 0;
-  if (reply.ok) return reply.status === 204 ? (undefined as Output<M, P>) : reply.json();
+  // A reply that breaks off, or a Wi-Fi's sign-in page in its place, is no more a reply than none.
+  if (reply.ok) return reply.status === 204 ? (undefined as Output<M, P>) : reply.json().catch(unreachable);
   const problem = await reply.json().catch(() => null);
   if (problem?.code === "members_only" && !asMember) {
     membership.needed = true;

@@ -3,6 +3,8 @@ import { request } from "./http";
 import { asDevice } from "./identity";
 import type { Box, NewAnswer, NewQuestion, Point, Preferences, Schemas } from "./types";
 
+export const LONGEST_QUERY = 300;
+
 // Five decimals are a metre.
 const latLon = ({ lat, lon }: Point) => `${lat.toFixed(5)},${lon.toFixed(5)}`;
 const nearIfKnown = (point: Point | null) => (point ? latLon(point) : undefined);
@@ -13,6 +15,10 @@ export const api = {
   search: (q: string, near: Point | null, place_id?: string) =>
     request("get", "/v1/search", { query: { q, near: nearIfKnown(near), place_id } }),
   web: (q: string) => request("get", "/v1/web", { query: { q } }),
+  related: async (q: string, place_id: string | undefined, limit: number) =>
+    (await request("get", "/v1/related", { query: { q, place_id, limit } })).related,
+  usual: async (place_id: string, question?: string) =>
+    (await request("get", "/v1/usual", { query: { place_id, question } })).usual,
 
   place: (id: string) => request("get", "/v1/places/{id}", { id }),
   places: async (q: string, near: Point | null, limit: number) =>
@@ -23,8 +29,8 @@ export const api = {
     (await request("get", "/v1/places/within", { query: { bbox: box.join(), limit } })).places,
 
   question: (id: string) => request("get", "/v1/questions/{id}", { id }),
-  questionsWithin: async (box: Box) =>
-    (await request("get", "/v1/questions", { query: { bbox: box.join() } })).questions,
+  questionsWithin: async (box: Box, limit: number) =>
+    (await request("get", "/v1/questions", { query: { bbox: box.join(), limit } })).questions,
   questionsAt: async (place_id: string) => (await request("get", "/v1/questions", { query: { place_id } })).questions,
   form: (text: string, place_id?: string) => request("get", "/v1/questions/form", { query: { text, place_id } }),
   ask: (body: NewQuestion) => asDevice("post", "/v1/questions", { body }),

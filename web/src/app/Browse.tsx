@@ -5,18 +5,22 @@ import { clusters } from "../logic/geography";
 import { count, joined, timeLeft } from "../logic/words";
 import { MapView } from "../map/MapView";
 import type { Pin } from "../map/pins";
-import { POLLING } from "../questions/AnswerCard";
 import { placeName } from "../questions/Heading";
 import { now } from "../state/clock";
 import { unhidden } from "../state/community";
 import { position } from "../state/location";
 import { Button, Caption } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
-import { TYPING, useLoad } from "../ui/hooks";
+import { POLLING, TYPING, useLoad } from "../ui/hooks";
 import { Icon } from "../ui/Icon";
 import { Fault } from "../ui/notices";
 import { RightCard } from "./OneQuestion";
 import { Screen } from "./Screen";
+
+// The server's own default, which is about 100 KB each time that the map is polled.
+const MOST_LOADED = 200;
+// A few screens' worth.
+const FIRST_LISTED = 20;
 
 // A pin with its place's id takes the place of that label on the map.
 const pinId = (question: Question) => question.place?.id ?? question.id;
@@ -31,10 +35,10 @@ function pinFor(cluster: [Question, ...Question[]]): Pin {
 /** The map of public questions. */
 export function Browse() {
   const [box, setBox] = useState<Box>();
-
   const [spot, setSpot] = useState<string>();
   const [opened, setOpened] = useState<Question>();
-  const { value: inView = [], error } = useLoad(() => box && api.questionsWithin(box), [box], {
+  const [all, setAll] = useState(false);
+  const { value: inView = [], error } = useLoad(() => box && api.questionsWithin(box, MOST_LOADED), [box], {
     ...TYPING,
     ...POLLING,
   });
@@ -43,6 +47,7 @@ export function Browse() {
   const spotOf = (id?: string) => spots.find(([first]) => pinId(first) === id);
   const there = spotOf(spot);
   const listed = there ?? questions;
+  const isFull = inView.length === MOST_LOADED;
   const pick = (id: string) => (spotOf(id)?.length === 1 ? setOpened(spotOf(id)?.[0]) : setSpot(id));
 
   return (
@@ -59,7 +64,7 @@ export function Browse() {
       <Fault error={error} />
       <div class="spread">
         <h2 class="eyebrow" aria-live="polite">
-          {count(listed.length, "question")} {there ? "at this pin" : "in view"}
+          {count(listed.length, "question")} {there ? "at this pin" : isFull ? "on the map" : "in view"}
         </h2>
         {there && (
           <Button look="chip" action={() => setSpot(undefined)}>
@@ -67,9 +72,10 @@ export function Browse() {
           </Button>
         )}
       </div>
+      {isFull && <small>These are only the newest. Zoom in for more.</small>}
       {listed.length > 0 && (
         <ul class="card rows">
-          {listed.map((question) => (
+          {listed.slice(0, all ? undefined : FIRST_LISTED).map((question) => (
             <li key={question.id}>
               <button type="button" class="row" onClick={() => setOpened(question)}>
                 <Caption
@@ -81,6 +87,9 @@ export function Browse() {
             </li>
           ))}
         </ul>
+      )}
+      {!all && listed.length > FIRST_LISTED && (
+        <Button action={() => setAll(true)}>Show {listed.length - FIRST_LISTED} more</Button>
       )}
       {opened && (
         <Dialog title="Question" onClose={() => setOpened(undefined)}>

@@ -1,31 +1,24 @@
 import type { Question } from "../api/types";
-import { isPaused } from "../logic/preferences";
-import { clockTime } from "../logic/words";
 import { Invitations, useWaiting } from "../questions/Invitations";
-
-import { checkOut, stay } from "../state/check-in";
-import { now } from "../state/clock";
-import { locationFault, reported, sharing, startSharing } from "../state/location";
+import { stay } from "../state/check-in";
+import { reported } from "../state/location";
 import { needsHomeScreen } from "../state/platform";
 import { pushOn, turnOnPush } from "../state/push";
 import { dropInvitation } from "../state/questions";
 import { stored } from "../state/stored";
 import { say } from "../state/toast";
-import { Button, Caption, IconButton, Link } from "../ui/controls";
+import { Button, Caption, IconButton, Link, Onward } from "../ui/controls";
 import { Icon } from "../ui/Icon";
 import { Empty } from "../ui/notices";
-import { changePreferences, hasTracker, preferences } from "./device";
+import { changePreferences, preferences } from "./device";
 import { openGuide } from "./installing";
+import { Presence } from "./Presence";
 import { Screen } from "./Screen";
 
 const pushDeclined = stored("push-declined", false);
 
 export function Inbox() {
-  const muted = new Set(preferences.value?.muted_places.map(({ id }) => id));
-  // An offer that was fetched before its place was muted would otherwise stay until the next is fetched.
-  const waiting = useWaiting(stay()?.place.id ?? reported.value).filter(
-    ({ question: { place } }) => !(place && muted.has(place.id)),
-  );
+  const waiting = useWaiting(stay()?.place.id ?? reported.value);
   const checkIn = (
     <Link class="button" to="/app/check-in">
       <Icon name="pin" />
@@ -45,52 +38,9 @@ export function Inbox() {
           </Empty>
         </Invitations>
       </div>
-      <Link class="card row" to="/app/note">
-        <Icon name="pencil" />
-        <Caption title="Post a note" hint="Tell people what they would want to know." />
-        <Icon name="next" />
-      </Link>
+      <Onward to="/app/note" icon="pencil" title="Post a note" hint="Tell people what they would want to know." />
       {!pushOn.value && !pushDeclined.value && <PushOffer />}
     </Screen>
-  );
-}
-
-/** Whether this person can be asked just now, and the one thing that would change that. */
-function Presence() {
-  const checkedIn = stay();
-  if (isPaused(preferences.value, now())) {
-    return (
-      <div class="presence row">
-        <Caption title="Paused" hint="You are not being asked." />
-        <Button action={() => changePreferences(() => ({ paused_until: null }))}>Resume</Button>
-      </div>
-    );
-  }
-  if (checkedIn) {
-    return (
-      <div class="presence row on">
-        <Caption title={`At ${checkedIn.place.name}`} hint={`Until ${clockTime(checkedIn.until)}`} />
-        <Button action={checkOut}>Leave</Button>
-      </div>
-    );
-  }
-  return sharing.value ? (
-    <div class={`presence row ${reported.value ? "on" : ""}`} role="status">
-      <Caption
-        title={reported.value ? "Sharing your location" : "Finding your position"}
-        hint={locationFault.value ?? "Only while this is on screen."}
-      />
-    </div>
-  ) : (
-    <div class="presence row">
-      <Caption
-        title={hasTracker.value ? "Location is off here" : "Location is off"}
-        hint={
-          locationFault.value ?? (hasTracker.value ? "Your tracker app still reports." : "Turn it on, or check in.")
-        }
-      />
-      <Button action={startSharing}>Turn on</Button>
-    </div>
   );
 }
 

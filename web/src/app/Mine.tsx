@@ -5,8 +5,7 @@ import { age, count, joined } from "../logic/words";
 import { QuestionCard } from "../questions/QuestionCard";
 import { now } from "../state/clock";
 import { followed } from "../state/questions";
-import { Caption, Link } from "../ui/controls";
-import { Icon } from "../ui/Icon";
+import { Link, Onward } from "../ui/controls";
 import { Empty } from "../ui/notices";
 import { useAnsweredBefore } from "./OneQuestion";
 import { Screen } from "./Screen";
@@ -18,11 +17,12 @@ export function Mine() {
   const outcome = (id: string) => outcomeWords(standing?.answers.find(({ question_id }) => question_id === id));
   return (
     <Screen title="My questions">
-      <Link class="card row" to="/app/mine/standing">
-        <Icon name="medal" />
-        <Caption title="Your standing" hint={standing ? standingWords(standing) : "Points and badges"} />
-        <Icon name="next" />
-      </Link>
+      <Onward
+        to="/app/mine/standing"
+        icon="medal"
+        title="Your standing"
+        hint={standing ? standingWords(standing) : "Points and badges"}
+      />
       {newestFirst(followed.value).map((question) => (
         <QuestionCard key={question.id} question={question} />
       ))}
@@ -39,13 +39,12 @@ export function Mine() {
           <h2 class="eyebrow">You answered</h2>
           <div class="card rows">
             {answered.map(({ id, text, answers, created_at }) => (
-              <Link key={id} class="row" to={answerPath(id)}>
-                <Caption
-                  title={text}
-                  hint={joined(outcome(id) || count(answers.length, "answer"), `asked ${age(created_at, now())}`)}
-                />
-                <Icon name="next" />
-              </Link>
+              <Onward
+                key={id}
+                to={answerPath(id)}
+                title={text}
+                hint={joined(outcome(id) || count(answers.length, "answer"), `asked ${age(created_at, now())}`)}
+              />
             ))}
           </div>
         </section>

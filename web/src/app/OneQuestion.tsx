@@ -7,7 +7,7 @@ import { HiddenNote } from "../questions/Reporting";
 import { answered, passedIds, unsentIds } from "../state/answering";
 import { now } from "../state/clock";
 import { hiddenIds } from "../state/community";
-import { askedIds, connection, followed, invitations } from "../state/questions";
+import { askedIds, connection, followedQuestion, invitationTo } from "../state/questions";
 import { useLoad } from "../ui/hooks";
 import { Fault, Loading, Note } from "../ui/notices";
 import { Screen } from "./Screen";
@@ -15,7 +15,7 @@ import { Screen } from "./Screen";
 /** The screen that a notification opens. */
 export function OneQuestion({ id }: { id: string }) {
   const { value, error } = useLoad(() => api.question(id), []);
-  const question = value ?? invitations.value.find(({ question }) => question.id === id)?.question;
+  const question = value ?? invitationTo(id)?.question;
   return (
     <Screen title="Question" back="/app">
       {question ? <RightCard question={question} /> : error ? <Fault error={error} /> : <Loading />}
@@ -37,13 +37,8 @@ export function RightCard({ question }: { question: Question }) {
   if (hiddenIds.value.includes(id)) return <HiddenNote />;
   if (mine || unsentIds.value.includes(id)) return <AnsweredCard question={mine ?? question} />;
   if (askedIds.value.includes(id) || !isOpen(question, now())) {
-    return <QuestionCard question={followed.value.find((other) => other.id === id) ?? question} />;
+    return <QuestionCard question={followedQuestion(id) ?? question} />;
   }
   if (passedIds.value.includes(id)) return <Note icon="check">Thank you. Someone else will be asked.</Note>;
-  return (
-    <AnswerCard
-      question={question}
-      usual={invitations.value.some((other) => other.question.id === id && other.usual)}
-    />
-  );
+  return <AnswerCard question={question} usual={invitationTo(id)?.usual} />;
 }

@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { isPassing } from "../api/http";
 import { claim, ensureToken, storedToken } from "../api/identity";
 import { Promises } from "../questions/Promises";
 import { startSharing } from "../state/location";
@@ -6,7 +6,8 @@ import { isInstalled, isIphone } from "../state/platform";
 import { stream } from "../state/questions";
 import { say } from "../state/toast";
 import { Button } from "../ui/controls";
-import { submit, useAction, useLoad, useTitle } from "../ui/hooks";
+import { useLoad, useTitle } from "../ui/hooks";
+import { LineForm } from "../ui/LineForm";
 import { MembersOnly, useOutside } from "../ui/members";
 import { Brand } from "../ui/notices";
 import { welcomed } from "./device";
@@ -21,6 +22,13 @@ export function Welcome() {
     if (withLocation) await startSharing();
     welcomed.value = true;
     await stream.ensure();
+  }
+  async function bringOver(code: string) {
+    await claim(code).catch((error) => {
+      throw isPassing(error) ? error : new Error("That code did not work. Copy a fresh one from the guide in Safari.");
+    });
+    say("Your questions and settings are here.");
+    token.reload();
   }
   return (
     <main class="screen stack welcome">
@@ -45,34 +53,10 @@ export function Welcome() {
             </Button>
           </>
         )}
-        {isIphone && isInstalled && !token.loading && !token.value && <FromSafari onDone={token.reload} />}
+        {isIphone && isInstalled && !token.loading && !token.value && (
+          <LineForm label="Code from Safari" verb="Use code" onSend={bringOver} />
+        )}
       </div>
     </main>
-  );
-}
-
-function FromSafari({ onDone }: { onDone(): void }) {
-  const [code, setCode] = useState("");
-  const [run, busy] = useAction(() => say("That code did not work. Copy a fresh one from the guide in Safari."));
-  async function bringOver() {
-    await claim(code.trim());
-    say("Your questions and settings are here.");
-    onDone();
-  }
-  return (
-    <form class="actions nowrap" onSubmit={submit(() => run(bringOver))}>
-      <input
-        class="field"
-        aria-label="Code from Safari"
-        placeholder="Code from Safari"
-        required
-        autocapitalize="off"
-        value={code}
-        onInput={(event) => setCode(event.currentTarget.value)}
-      />
-      <Button type="submit" aria-busy={busy}>
-        Use code
-      </Button>
-    </form>
   );
 }

@@ -1,4 +1,3 @@
-import { takeJoinLink } from "./joining";
 import "../styles/index.css";
 import "./app.css";
 import { render } from "preact";
@@ -7,6 +6,7 @@ import { startDevice } from "../state/start";
 import { App } from "./App";
 import { loadWhenConnected } from "./device";
 import { prepareInstalling } from "./installing";
+import { takeJoinLink } from "./joining";
 
 await prepareInstalling();
 await takeJoinLink();

@@ -1,11 +1,10 @@
 /** What the archive has on a search. It loads apart from the live results, and shows nothing where it has nothing. */
 import "./archive.css";
-import { request } from "../api/http";
+import { api } from "../api/routes";
 import type { Schemas } from "../api/types";
 import { questionPath, webAddress } from "../logic/links";
 import { joined } from "../logic/words";
 import { now } from "../state/clock";
-import { Link } from "../ui/controls";
 import { useLoad } from "../ui/hooks";
 import { Icon } from "../ui/Icon";
 import { Usual } from "./Usual";
@@ -25,12 +24,9 @@ interface PastProps {
 }
 
 export function Past({ query, placeId, question, except = [] }: PastProps) {
-  const { value, loading } = useLoad(
-    () => request("get", "/v1/related", { query: { q: query, place_id: placeId, limit: SHOWN } }),
-    [query, placeId],
-  );
+  const { value = [], loading } = useLoad(() => api.related(query, placeId, SHOWN), [query, placeId]);
   // While another place's are loading, the last ones would pass for its own.
-  const related = loading ? [] : (value?.related ?? []).filter(({ id }) => !except.includes(id));
+  const related = loading ? [] : value.filter(({ id }) => !except.includes(id));
   return (
     <>
       {placeId && <Usual key={placeId} placeId={placeId} question={question} />}
@@ -52,15 +48,13 @@ export function Past({ query, placeId, question, except = [] }: PastProps) {
 
 export function PastQuestion({ related, elsewhere = false }: { related: Related; elsewhere?: boolean }) {
   const { text, body, verdict, answers, place_name, source } = related;
-  const url = webAddress(related.url ?? "");
+  const href = source ? webAddress(related.url ?? "")?.href : questionPath(related.id);
   const place = place_name && (elsewhere ? `Another place: ${place_name}` : place_name);
   return (
     <article class="past" aria-label={text}>
       <h3 dir="auto">
-        {!source ? (
-          <Link to={questionPath(related.id)}>{text}</Link>
-        ) : url ? (
-          <a href={url.href} rel="noreferrer">
+        {href ? (
+          <a href={href} rel="noreferrer">
             {text}
           </a>
         ) : (

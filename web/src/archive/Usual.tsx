@@ -1,9 +1,10 @@
 /** What is usual at a place: a sentence, and the week by hour in the place's own time. */
 import { useState } from "preact/hooks";
-import { request } from "../api/http";
+import { api } from "../api/routes";
 import type { Schemas } from "../api/types";
+import { WEEKDAYS } from "../logic/words";
 import { useLoad } from "../ui/hooks";
-import { hourName, WEEKDAYS } from "./wording";
+import { hourName } from "./wording";
 
 type Cell = Schemas["UsualHour"];
 
@@ -11,9 +12,8 @@ const HOURS = Array.from({ length: 24 }, (_, hour) => hour);
 const NAMED_HOURS = [0, 6, 12, 18];
 
 export function Usual({ placeId, question }: { placeId: string; question?: string }) {
-  const { value } = useLoad(() => request("get", "/v1/usual", { query: { place_id: placeId, question } }), [question]);
+  const { value: usual } = useLoad(() => api.usual(placeId, question), [question]);
   const [pointed, setPointed] = useState<Cell>();
-  const usual = value?.usual;
   const pattern = usual?.patterns[0];
   if (!usual || !pattern) return null;
   const cellAt = (weekday: number, hour: number) =>

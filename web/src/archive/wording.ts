@@ -4,8 +4,6 @@ import { age, count, MINUTE_MS } from "../logic/words";
 const DAY_MS = 24 * 60 * MINUTE_MS;
 const DAYS_A_MONTH = 30.44;
 
-export const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
-
 export function whenAnswered(time: string | null, now: number): string {
   // An imported date that is yet to come is a mistake, and must not read as fresh.
   if (!time || Date.parse(time) > now + DAY_MS) return "Undated";

@@ -79,8 +79,8 @@ function SignIn() {
         <Brand />
         <h1>Operator's console</h1>
         <p class="muted">
-          Open the link that the server printed at its first start, or enter the admin token, which is kept in its data
-          folder.
+          The admin token is in the file <code>admin-token</code> in the server's data folder, unless{" "}
+          <code>CLOSEUP_ADMIN_TOKEN</code> is set.
         </p>
         <label class="labelled">
           <span>Admin token</span>

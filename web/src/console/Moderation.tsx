@@ -1,7 +1,8 @@
 import { useState } from "preact/hooks";
 import { linkedQuestion } from "../logic/links";
 import { Button } from "../ui/controls";
-import { submit, useAction, useLoad } from "../ui/hooks";
+import { useLoad } from "../ui/hooks";
+import { LineForm } from "../ui/LineForm";
 import { Empty, Fault, Loading } from "../ui/notices";
 import { admin, type CaseState } from "./admin";
 import { Case } from "./Case";
@@ -21,6 +22,11 @@ export function Moderation() {
   function show(next: CaseState) {
     setState(next);
     reload();
+  }
+  async function openCase(link: string) {
+    const id = linkedQuestion(link);
+    if (!id) throw new Error("That is not a question's link. Use Share on the question to copy it.");
+    show((await admin.openCase({ kind: "question", id })).reviewed ? "all" : "open");
   }
   return (
     <>
@@ -47,7 +53,7 @@ export function Moderation() {
               <p>Reported questions, answers and notes wait here for your decision.</p>
             </Empty>
           )}
-          <ByLink onOpened={({ reviewed }) => show(reviewed ? "all" : "open")} />
+          <LineForm label="Link to a question that nobody reported" verb="Add" onSend={openCase} />
         </section>
         <div class="stack">
           <Bans bans={bans} onLifted={reload} />
@@ -55,37 +61,5 @@ export function Moderation() {
         </div>
       </div>
     </>
-  );
-}
-
-function ByLink({ onOpened }: { onOpened(post: { reviewed: boolean }): void }) {
-  const [link, setLink] = useState("");
-  const [error, setError] = useState<unknown>();
-  const [run, busy] = useAction(setError);
-  async function open() {
-    const id = linkedQuestion(link);
-    if (!id) return setError("That is not a question's link. Use Share on the question to copy it.");
-    onOpened(await admin.openCase({ kind: "question", id }));
-    setLink("");
-    setError(undefined);
-  }
-  const label = "Link to a question that nobody reported";
-  return (
-    <form class="stack tight" onSubmit={submit(() => run(open))}>
-      <div class="actions nowrap">
-        <input
-          class="field"
-          aria-label={label}
-          placeholder={label}
-          required
-          value={link}
-          onInput={(event) => setLink(event.currentTarget.value)}
-        />
-        <Button type="submit" aria-busy={busy}>
-          Add
-        </Button>
-      </div>
-      <Fault error={error} />
-    </form>
   );
 }

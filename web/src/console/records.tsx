@@ -1,6 +1,6 @@
 /** What moderation has done so far. */
 import type { Schemas } from "../api/types";
-import { dayName, logWords } from "../logic/moderation";
+import { dateName, logWords } from "../logic/moderation";
 import { age, joined } from "../logic/words";
 import { now } from "../state/clock";
 import { Button, Caption } from "../ui/controls";
@@ -12,7 +12,7 @@ export const Bans = ({ bans, onLifted }: { bans: Schemas["Ban"][]; onLifted(): v
     <ul class="card rows">
       {bans.map(({ id, since, reason }) => (
         <li key={id} class="row">
-          <Caption title={reason || "No reason given"} hint={`Since ${dayName(since)}`} />
+          <Caption title={reason || "No reason given"} hint={`Since ${dateName(since)}`} />
           <Button action={() => admin.liftBan(id).then(onLifted)}>Lift</Button>
         </li>
       ))}

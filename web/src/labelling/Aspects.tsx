@@ -1,7 +1,7 @@
-import { useState } from "preact/hooks";
 import type { Schemas } from "../api/types";
-import { Button, IconButton } from "../ui/controls";
-import { submit, useAction } from "../ui/hooks";
+import { IconButton } from "../ui/controls";
+import { LineForm } from "../ui/LineForm";
+import { LONGEST_NEED } from "./moves";
 
 type Bar = Schemas["AspectBar"];
 
@@ -20,10 +20,7 @@ interface AspectsProps {
 }
 
 export function Aspects({ bars, onPick, onChange }: AspectsProps) {
-  const [text, setText] = useState("");
-  const [run] = useAction();
   const texts = bars.map((bar) => bar.text);
-  const add = () => run(() => onChange([...texts, text]).then(() => setText("")));
   return (
     <section class="card stack tight" aria-label="Aspects">
       <div>
@@ -50,18 +47,13 @@ export function Aspects({ bars, onPick, onChange }: AspectsProps) {
           </li>
         ))}
       </ul>
-      <form class="actions nowrap" onSubmit={submit(add)}>
-        <input
-          class="field"
-          aria-label="Another aspect"
-          placeholder="Another way to put it"
-          required
-          maxLength={1000}
-          value={text}
-          onInput={(event) => setText(event.currentTarget.value)}
-        />
-        <Button type="submit">Add</Button>
-      </form>
+      <LineForm
+        label="Another aspect"
+        placeholder="Another way to put it"
+        maxLength={LONGEST_NEED}
+        verb="Add"
+        onSend={(text) => onChange([...texts, text])}
+      />
     </section>
   );
 }

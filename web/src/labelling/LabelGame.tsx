@@ -4,9 +4,11 @@ import { useState } from "preact/hooks";
 import { count } from "../logic/words";
 import { address, go } from "../state/router";
 import { Button, Caption, IconButton, Link } from "../ui/controls";
-import { submit, useAction, useLoad } from "../ui/hooks";
+import { Confirm } from "../ui/Dialog";
+import { useLoad } from "../ui/hooks";
+import { LineForm } from "../ui/LineForm";
 import { Fault } from "../ui/notices";
-import { moves, saveLabels } from "./moves";
+import { LONGEST_NEED, moves, saveLabels } from "./moves";
 import { Round } from "./Round";
 
 const pathOf = (need: string) => `/console?${new URLSearchParams({ view: "labels", need })}`;
@@ -18,40 +20,26 @@ export function LabelGame() {
 
 function Needs() {
   const { value: needs = [], error, reload } = useLoad(moves.needs, []);
-  const [text, setText] = useState("");
-  const [refusal, setRefusal] = useState<unknown>();
-  const [run, busy] = useAction(setRefusal);
-  const start = () => run(async () => go(pathOf((await moves.start(text)).id)));
-  async function remove({ id, labels }: (typeof needs)[number]) {
-    if (labels && !confirm(`Remove this need and its ${count(labels, "label")}?`)) return;
-    await moves.remove(id);
-    reload();
-  }
+  const [removing, setRemoving] = useState<(typeof needs)[number]>();
+  const remove = (id: string) => moves.remove(id).then(reload);
   return (
     <>
       <h1>Label game</h1>
       <Fault error={error} />
-      <form class="card stack tight" onSubmit={submit(start)}>
+      <div class="card stack tight">
         <Caption
           title="What do people look for?"
           hint="Judge twenty past questions for it. A few dozen needs teach the search what is related in your archive."
         />
-        <div class="actions nowrap">
-          <input
-            class="field"
-            aria-label="A need"
-            placeholder="cheap parking near the station"
-            required
-            maxLength={1000}
-            value={text}
-            onInput={(event) => setText(event.currentTarget.value)}
-          />
-          <Button type="submit" look="primary" aria-busy={busy}>
-            Play
-          </Button>
-        </div>
-        <Fault error={refusal} />
-      </form>
+        <LineForm
+          label="A need"
+          placeholder="cheap parking near the station"
+          maxLength={LONGEST_NEED}
+          verb="Play"
+          look="primary"
+          onSend={async (text) => go(pathOf((await moves.start(text)).id))}
+        />
+      </div>
       {needs.length > 0 && (
         <ul class="card rows needs" aria-label="Needs">
           {needs.map((need) => (
@@ -59,10 +47,24 @@ function Needs() {
               <Link class="row" to={pathOf(need.id)}>
                 <Caption title={need.text} hint={`${count(need.labels, "label")}, ${need.relevant} relevant`} />
               </Link>
-              <IconButton icon="trash" label={`Remove ${need.text}`} action={() => remove(need)} />
+              <IconButton
+                icon="trash"
+                label={`Remove ${need.text}`}
+                action={() => (need.labels ? setRemoving(need) : remove(need.id))}
+              />
             </li>
           ))}
         </ul>
+      )}
+      {removing && (
+        <Confirm
+          title="Remove this need?"
+          verb="Remove"
+          action={() => remove(removing.id)}
+          onClose={() => setRemoving(undefined)}
+        >
+          You will lose its {count(removing.labels, "label")}.
+        </Confirm>
       )}
       {needs.some(({ labels }) => labels) && (
         <section class="card stack tight" aria-label="Use the labels">

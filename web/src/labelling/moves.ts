@@ -6,6 +6,8 @@ import { download } from "../ui/giving";
 export type Need = Schemas["Need"];
 export type Use = NonNullable<Schemas["Judgment"]["use"]>;
 
+export const LONGEST_NEED = 1000;
+
 export const moves = {
   needs: async () => (await asAdmin("get", "/v1/admin/needs")).needs,
   start: (text: string) => asAdmin("post", "/v1/admin/needs", { body: { text } }),

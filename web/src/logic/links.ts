@@ -20,14 +20,17 @@ export const joinPath = (code: string) => `/app#join=${code}`;
 /** The id of the question that a pasted link leads to, or null. */
 export const linkedQuestion = (link: string) => /\/q\/(\w+)/.exec(link)?.[1] ?? null;
 
-/** The id that follows `prefix` in a path, or null. */
-export function idAfter(prefix: string, path: string): string | null {
-  if (!path.startsWith(prefix)) return null;
+/** Part of an address as it was meant, or null if it is empty or broken. */
+export function decoded(part = ""): string | null {
   try {
-    return decodeURIComponent(path.slice(prefix.length)) || null;
+    return decodeURIComponent(part) || null;
   } catch {
     return null;
   }
 }
+
+/** The id that follows `prefix` in a path, or null. */
+export const idAfter = (prefix: string, path: string) =>
+  path.startsWith(prefix) ? decoded(path.slice(prefix.length)) : null;
 
 export const isLoopback = (url: string) => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);

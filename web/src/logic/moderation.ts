@@ -18,10 +18,10 @@ export const logWords = ({ action, kind, automatic }: Schemas["LogEntry"]) =>
     .filter(Boolean)
     .join(" ");
 
-export const dayName = (time: string) => new Date(time).toLocaleDateString([], { dateStyle: "medium" });
+export const dateName = (time: string) => new Date(time).toLocaleDateString([], { dateStyle: "medium" });
 
 export const linkWords = ({ uses, most_uses, expires_at }: Schemas["JoinLink"], now: number) =>
   joined(
     most_uses ? `${uses.toLocaleString("en")} of ${count(most_uses, "use")}` : count(uses, "use"),
-    expires_at && (Date.parse(expires_at) > now ? `until ${dayName(expires_at)}` : "expired"),
+    expires_at && (Date.parse(expires_at) > now ? `until ${dateName(expires_at)}` : "expired"),
   );

@@ -1,4 +1,5 @@
 /** What a push message shows. */
+import { answerPath, questionPath } from "./links";
 
 interface Push {
   kind: "invitation" | "answer";
@@ -28,7 +29,7 @@ export function notificationFor(payload: string, maxActions: number) {
       tag: id,
       icon: "/icon-192.png",
       badge: "/badge.png",
-      data: { id, path: id ? `${kind === "answer" ? "" : "/app"}/q/${encodeURIComponent(id)}` : "/app" },
+      data: { id, path: id ? (kind === "answer" ? questionPath : answerPath)(id) : "/app" },
       actions: buttons.map((choice, index) => ({ action: String(index), title: choice })),
     },
   };

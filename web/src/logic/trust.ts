@@ -31,7 +31,7 @@ export function unfolded(answers: Answer[]): [first: Answer[], rest: Answer[]] {
 export const sourceWords = ({ by_venue, on_site }: Answer) =>
   by_venue ? "From the venue" : on_site ? "On site" : "Not on site";
 
-export const people = (n: number) => (n === 1 ? "1 person" : `${n.toLocaleString("en")} people`);
+export const people = (n: number) => count(n, "person", "people");
 
 export const outcomeWords = (own?: Schemas["OwnAnswer"]) =>
   own

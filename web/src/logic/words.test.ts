@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { daysName } from "./preferences";
+import { daysName, isDuring } from "./preferences";
 import { minutesOn, NOON } from "./samples";
 import { age, distance, seconds, timeLeft } from "./words";
 
@@ -16,6 +16,15 @@ test("rounding carries into the next unit", () => {
   ]);
   expect([2, 996, 1250, 12_400].map(distance)).toEqual(["10 m", "1 km", "1.3 km", "12 km"]);
   expect([45, 119.6].map(seconds)).toEqual(["45 s", "2 min"]);
+});
+
+test.each([
+  ["22:00", "07:00", [true, false, false, true]],
+  ["07:00", "22:00", [false, true, true, false]],
+  ["09:00", "09:00", [true, true, true, true]],
+])("from %s to %s holds the hours that the server takes it to", (start, end, held) => {
+  const times = [6, 7, 21, 22].map((hour) => new Date(2030, 4, 1, hour).getTime());
+  expect(times.map((time) => isDuring({ start, end }, time))).toEqual(held);
 });
 
 test("days are named in the week's order", () => {

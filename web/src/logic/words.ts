@@ -2,7 +2,11 @@
 
 export const MINUTE_MS = 60_000;
 
-export const count = (n: number, noun: string) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+/** In the API's order: 0 is Monday. */
+export const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
+
+export const count = (n: number, one: string, several = `${one}s`) =>
+  `${n.toLocaleString("en")} ${n === 1 ? one : several}`;
 
 export const percent = (share: number) => `${Math.round(share * 100)}%`;
 

@@ -9,15 +9,13 @@ import { BRIEF_STAY_MINUTES, checkIn, stay } from "../state/check-in";
 import { now } from "../state/clock";
 import { sayError } from "../state/toast";
 import { Button } from "../ui/controls";
-import { submit, useAction, useLoad, useStrayFocus } from "../ui/hooks";
+import { POLLING, submit, useAction, useLoad, useStrayFocus } from "../ui/hooks";
 import { Icon } from "../ui/Icon";
 import { Fault, Note } from "../ui/notices";
 import { Findings } from "./Findings";
 import { Heading } from "./Heading";
 import { ReportButton } from "./Reporting";
 
-// Slow enough for a crowd of phones, quick enough to see others agree.
-export const POLLING = { everyMs: 10_000 };
 const LONGEST_ANSWER = 500;
 
 interface Props {

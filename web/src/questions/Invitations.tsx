@@ -3,10 +3,10 @@ import { useRef } from "preact/hooks";
 import { api } from "../api/routes";
 import type { Question } from "../api/types";
 import { isOpen } from "../logic/progress";
-import { answered, passedIds, unsentIds } from "../state/answering";
+import { answered, justAnswered, passedIds, unsentIds } from "../state/answering";
 import { now } from "../state/clock";
 import { hiddenIds } from "../state/community";
-import { askedIds, type Invitation, invitations } from "../state/questions";
+import { askedIds, endings, type Invitation, invitations } from "../state/questions";
 import { useLoad } from "../ui/hooks";
 import { AnswerCard, AnsweredCard } from "./AnswerCard";
 
@@ -29,17 +29,15 @@ export function unanswered(candidates: Invitation[]): Invitation[] {
 
 export const uninvited = (question: Question): Invitation => ({ question, usual: false });
 
-const justAnswered = () => answered.value.filter((question) => isOpen(question, now()));
+const loadOffer = async () => ({ asOf: endings.value, question: await api.offer() });
 
 /** This person's invitations or, with none, one open question from where they stand, if that is known. */
 export function useWaiting(located: unknown): Invitation[] {
-  const { value: offer } = useLoad(() => (located ? api.offer() : null), [located], { everyMs: OFFER_EVERY_MS });
+  const { value: offer } = useLoad(() => (located ? loadOffer() : null), [located], { everyMs: OFFER_EVERY_MS });
   const invited = unanswered(invitations.value);
-  // The offer may be older than a withdrawal or a refused answer, and must not bring such a question back.
-  const met = useRef(new Set<string>()).current;
-  for (const id of [...invitations.value.map(({ question }) => question.id), ...unsentIds.value]) met.add(id);
-  if (invited.length || !offer || met.has(offer.id) || justAnswered().length) return invited;
-  return unanswered([uninvited(offer)]);
+  if (invited.length || answered.value.some((question) => isOpen(question, now()))) return invited;
+  // An offer from before a withdrawal, a pass or a mute could bring back what has just gone.
+  return offer?.question && offer.asOf === endings.value ? unanswered([uninvited(offer.question)]) : [];
 }
 
 interface Props {

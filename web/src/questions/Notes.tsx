@@ -1,15 +1,13 @@
 /** What people on site have said unasked, such as "lift B is out". */
-import { useState } from "preact/hooks";
 import { api } from "../api/routes";
 import type { PlaceNote } from "../api/types";
 import { age, joined } from "../logic/words";
 import { now } from "../state/clock";
 import { ownNoteIds, postNote, unhidden, withdrawNote } from "../state/community";
 import { say } from "../state/toast";
-import { Button, Caption, IconButton } from "../ui/controls";
-import { submit, useAction, useLoad } from "../ui/hooks";
-import { Fault } from "../ui/notices";
-import { POLLING } from "./AnswerCard";
+import { Caption, IconButton } from "../ui/controls";
+import { POLLING, useLoad } from "../ui/hooks";
+import { LineForm } from "../ui/LineForm";
 import { ReportButton } from "./Reporting";
 
 const LONGEST_NOTE = 200;
@@ -39,46 +37,23 @@ export function NoteList({ notes }: { notes: PlaceNote[] }) {
 /** A place's notes and, for someone who is there, the field for one more. */
 export function PlaceNotes({ placeId, posting }: { placeId: string; posting: boolean }) {
   const { value: notes = [], reload } = useLoad(() => api.notes(placeId), [placeId], POLLING);
+  async function post(text: string) {
+    await postNote(placeId, text);
+    say("Posted. People who search for this place will see it.");
+    reload();
+  }
   return (
     <>
-      {posting && <NoteForm placeId={placeId} onPosted={reload} />}
+      {posting && (
+        <LineForm
+          label="Your note about this place"
+          placeholder="A note, such as “Lift B is out”"
+          maxLength={LONGEST_NOTE}
+          verb="Post"
+          onSend={post}
+        />
+      )}
       <NoteList notes={notes} />
     </>
-  );
-}
-
-function NoteForm({ placeId, onPosted }: { placeId: string; onPosted(): void }) {
-  const [text, setText] = useState("");
-  const [error, setError] = useState<unknown>();
-  const [run, busy] = useAction(setError);
-  function write(next: string) {
-    setText(next);
-    setError(undefined);
-  }
-  async function post() {
-    await postNote(placeId, text);
-    write("");
-    say("Posted. People who search for this place will see it.");
-    onPosted();
-  }
-  return (
-    <form class="stack tight" onSubmit={submit(() => run(post))}>
-      <div class="actions nowrap">
-        <input
-          class="field"
-          dir="auto"
-          aria-label="Your note about this place"
-          placeholder="A note, such as “Lift B is out”"
-          required
-          maxLength={LONGEST_NOTE}
-          value={text}
-          onInput={(event) => write(event.currentTarget.value)}
-        />
-        <Button type="submit" aria-busy={busy}>
-          Post
-        </Button>
-      </div>
-      <Fault error={error} />
-    </form>
   );
 }

@@ -4,7 +4,7 @@ import { isOpen, STAGE_NAMES, type Stage, stageOf } from "../logic/progress";
 import { age, timeLeft } from "../logic/words";
 import { now } from "../state/clock";
 import { notifiedIds, setNotify } from "../state/push";
-import { askedIds, connection, dismiss, followed } from "../state/questions";
+import { askedIds, connection, dismiss, followedQuestion } from "../state/questions";
 import { publicUrl } from "../state/status";
 import { Button, IconButton } from "../ui/controls";
 import { share } from "../ui/giving";
@@ -57,9 +57,7 @@ export function QuestionCard({ question, justAsked = false }: { question: Questi
         </Button>
         <span class="gap" />
         {!askedIds.value.includes(id) && <ReportButton kind="question" id={id} text={question.text} />}
-        {followed.value.some((other) => other.id === id) && (
-          <IconButton icon="close" label="Dismiss" action={() => dismiss(id)} />
-        )}
+        {followedQuestion(id) && <IconButton icon="close" label="Dismiss" action={() => dismiss(id)} />}
       </div>
     </article>
   );

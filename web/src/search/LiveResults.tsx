@@ -13,7 +13,7 @@ import { ReportButton } from "../questions/Reporting";
 import { Where } from "../questions/Where";
 import { unhidden } from "../state/community";
 import { position } from "../state/location";
-import { followed } from "../state/questions";
+import { followedQuestion } from "../state/questions";
 import { Button } from "../ui/controls";
 import { useKept, useLoad } from "../ui/hooks";
 import { Note } from "../ui/notices";
@@ -34,7 +34,7 @@ export function LiveResults({ query, result }: { query: string; result: SearchRe
   const target = chosen ?? firstTarget(result);
   const [draft, setDraft] = useState(suggestion ? withSuggestion(BLANK, suggestion) : edited(BLANK, { text: query }));
   const [askedId, setAskedId] = useKept<string>("asked");
-  const asked = followed.value.find(({ id }) => id === askedId);
+  const asked = followedQuestion(askedId);
 
   // Another place has other fresh answers, and the question takes its name.
   const placeId = target?.place?.id;
@@ -118,7 +118,7 @@ export function LiveResults({ query, result }: { query: string; result: SearchRe
 }
 
 function FreshAnswer({ question }: { question: Question }) {
-  const live = followed.value.find(({ id }) => id === question.id);
+  const live = followedQuestion(question.id);
   if (live) return <QuestionCard question={live} />;
   return (
     <article class="card question" aria-label={question.text}>

@@ -1,4 +1,5 @@
 import { useEffect, useRef, useState } from "preact/hooks";
+import { LONGEST_QUERY } from "../api/routes";
 import { searchPath } from "../logic/links";
 import { Promises } from "../questions/Promises";
 import { locationFault, sharing, startSharing, stopSharing } from "../state/location";
@@ -8,8 +9,6 @@ import { Button, IconButton } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { submit } from "../ui/hooks";
 import { Icon } from "../ui/Icon";
-
-const LONGEST_QUERY = 300;
 
 export function SearchBox({ query }: { query: string }) {
   const box = useRef<HTMLInputElement>(null);

@@ -8,14 +8,14 @@ import { QuestionCard } from "../questions/QuestionCard";
 import { HiddenNote } from "../questions/Reporting";
 import { now } from "../state/clock";
 import { hiddenIds } from "../state/community";
-import { follow, followed } from "../state/questions";
+import { follow, followedQuestion } from "../state/questions";
 import { sayError } from "../state/toast";
 import { useLoad, useTitle } from "../ui/hooks";
 import { Fault, Loading } from "../ui/notices";
 
 /** The page behind a question's link. */
 export function Shared({ id }: { id: string }) {
-  const live = followed.value.find((question) => question.id === id);
+  const live = followedQuestion(id);
   // Loaded again when it stops being followed, which is how an erased question disappears.
   const { value, error } = useLoad(() => api.question(id), [!live]);
   const hidden = hiddenIds.value.includes(id);

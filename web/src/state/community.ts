@@ -2,7 +2,7 @@
 import { type Signal, signal } from "@preact/signals";
 import { api } from "../api/routes";
 import type { Schemas } from "../api/types";
-import { dismiss, followed } from "./questions";
+import { dismiss, followedQuestion } from "./questions";
 import { personal, remembered } from "./stored";
 
 export type Post = Schemas["Subject"] & { text: string };
@@ -52,5 +52,5 @@ export async function withdrawNote(id: string): Promise<void> {
 
 export async function hide(id: string): Promise<void> {
   add(hiddenIds, id);
-  if (followed.value.some((question) => question.id === id)) await dismiss(id);
+  if (followedQuestion(id)) await dismiss(id);
 }

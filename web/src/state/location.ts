@@ -67,11 +67,13 @@ function watch(): () => void {
   const watcher = navigator.geolocation.watchPosition(found, failed, OPTIONS);
   const refresher = setInterval(refresh, REFRESH_EVERY_MS);
   addEventListener("online", refresh);
+  document.addEventListener("visibilitychange", refresh);
   return () => {
     stopped = true;
     navigator.geolocation.clearWatch(watcher);
     clearInterval(refresher);
     removeEventListener("online", refresh);
+    document.removeEventListener("visibilitychange", refresh);
     position.value = null;
     reported.value = false;
   };

@@ -17,11 +17,17 @@ export const followed = personal<Question[]>("followed", []);
 export const askedIds = personal<string[]>("asked", []);
 export const invitations = personal<Invitation[]>("invitations", []);
 export const connection = signal<"none" | "live" | "lost">("none");
+/** How often a question has left the inbox, for whatever reason. */
+export const endings = signal(0);
 
 /** What was known before this connection, and which the server has not mentioned on it yet. */
 let unconfirmed = new Set<string>();
 
+export const followedQuestion = (id?: string) => followed.value.find((question) => question.id === id);
+export const invitationTo = (id: string) => invitations.value.find(({ question }) => question.id === id);
+
 export function dropInvitation(id: string): void {
+  endings.value++;
   invitations.value = invitations.value.filter(({ question }) => question.id !== id);
 }
 
@@ -60,7 +66,9 @@ function receive(message: Message): void {
       break;
     case "ready":
       followed.value = followed.value.filter(({ id }) => !unconfirmed.has(`question ${id}`));
-      invitations.value = invitations.value.filter(({ question }) => !unconfirmed.has(`invitation ${question.id}`));
+      for (const { question } of invitations.value) {
+        if (unconfirmed.has(`invitation ${question.id}`)) dropInvitation(question.id);
+      }
       connection.value = "live";
   }
 }

@@ -1,5 +1,6 @@
 /** Moving between the screens of one page without loading it again. */
 import { signal } from "@preact/signals";
+import { decoded } from "../logic/links";
 
 export const address = signal(new URL(location.href));
 
@@ -19,5 +20,5 @@ export function takeFromFragment(name: string): string | null {
   if (!value) return null;
   history.replaceState(null, "", location.pathname + location.search);
   // Not URLSearchParams, which would turn a base64 token's plus signs into spaces.
-  return decodeURIComponent(value);
+  return decoded(value) ?? value;
 }

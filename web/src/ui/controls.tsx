@@ -79,6 +79,23 @@ export const Caption = ({ title, hint }: { title: string; hint?: string | null }
   </span>
 );
 
+interface OnwardProps {
+  to: string;
+  title: string;
+  hint: string;
+  /** With an icon, it stands as a card of its own. */
+  icon?: IconName;
+}
+
+/** A row that leads to another screen. */
+export const Onward = ({ to, title, hint, icon }: OnwardProps) => (
+  <Link class={icon ? "card row" : "row"} to={to}>
+    {icon && <Icon name={icon} />}
+    <Caption title={title} hint={hint} />
+    <Icon name="next" />
+  </Link>
+);
+
 interface SelectProps {
   label: string;
   value: number;

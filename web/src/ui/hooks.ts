@@ -18,6 +18,8 @@ interface Timing {
 
 // Between keys a typist takes about 150 ms.
 export const TYPING = { delayMs: 250 };
+// Slow enough for a crowd of phones, quick enough to see others agree.
+export const POLLING = { everyMs: 10_000 };
 const RETRY_MS = 5_000;
 
 /** Loads whenever `keys` change, ignores replies that come too late, and tries again after a passing failure. */

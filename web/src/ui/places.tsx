@@ -1,6 +1,6 @@
 /** Listing places, and finding one by its name. */
 import { useState } from "preact/hooks";
-import { api } from "../api/routes";
+import { api, LONGEST_QUERY } from "../api/routes";
 import type { Place, Point } from "../api/types";
 import { categoryName, distance, joined } from "../logic/words";
 import { Caption } from "./controls";
@@ -11,7 +11,7 @@ import { Fault } from "./notices";
 // What fits on a phone above its keyboard, with a little scrolling.
 const LISTED = 6;
 
-export const describe = (place: Place) =>
+const describe = (place: Place) =>
   joined(categoryName(place.category), place.building, place.floor && `Floor ${place.floor}`, place.address);
 
 interface ListProps {
@@ -71,7 +71,7 @@ export function PlaceFinder({ label = "Find a place", near = null, suggest, onPi
           type="search"
           aria-label={label}
           placeholder={label}
-          maxLength={300}
+          maxLength={LONGEST_QUERY}
           autocomplete="off"
           value={text}
           onInput={(event) => setText(event.currentTarget.value)}

@@ -9,7 +9,7 @@ import { locationFault, sharing, startSharing, stopSharing } from "../../state/l
 import { needsHomeScreen } from "../../state/platform";
 import { pushOn, turnOffPush, turnOnPush } from "../../state/push";
 import { say } from "../../state/toast";
-import { Button, Caption, Link, Select, Switch } from "../../ui/controls";
+import { Button, Caption, Onward, Select, Switch } from "../../ui/controls";
 import { Confirm } from "../../ui/Dialog";
 import { download } from "../../ui/giving";
 import { useLoad } from "../../ui/hooks";
@@ -54,14 +54,14 @@ export function Settings() {
           />
         )}
         <Onward
-          to="usual"
+          to="/app/settings/usual"
           title="Usual places"
           hint={
             saved?.usual_places.length ? count(saved.usual_places.length, "place") : "Be asked where you often are."
           }
         />
         <Onward
-          to="tracker"
+          to="/app/settings/tracker"
           title="Tracker app"
           hint={hasTracker.value ? "Set up." : "Be asked with the phone in your pocket."}
         />
@@ -78,13 +78,6 @@ export function Settings() {
     </Screen>
   );
 }
-
-const Onward = ({ to, title, hint }: { to: string; title: string; hint: string }) => (
-  <Link class="row" to={`/app/settings/${to}`}>
-    <Caption title={title} hint={hint} />
-    <Icon name="next" />
-  </Link>
-);
 
 function Limits({ saved }: { saved: Preferences }) {
   const set = (change: Partial<Preferences>) => changePreferences(() => change);
@@ -124,7 +117,7 @@ function Limits({ saved }: { saved: Preferences }) {
           )}
         </div>
         <Onward
-          to="zones"
+          to="/app/settings/zones"
           title="Private zones"
           hint={private_zones.length ? count(private_zones.length, "zone") : "Never be asked at home."}
         />

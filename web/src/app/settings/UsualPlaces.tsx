@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import type { Place } from "../../api/types";
-import { DAYS, daysName, toggled, without } from "../../logic/preferences";
+import { daysName, toggled, without } from "../../logic/preferences";
+import { WEEKDAYS } from "../../logic/words";
 import { position } from "../../state/location";
 import { Button } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
@@ -50,7 +51,7 @@ function When({ place: { id, name }, onClose }: { place: Place; onClose(): void 
         <fieldset>
           <legend>When are you usually there?</legend>
           <div class="actions">
-            {DAYS.map((label, day) => (
+            {WEEKDAYS.map((label, day) => (
               <Button
                 key={label}
                 look="chip"
