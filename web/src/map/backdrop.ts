@@ -55,7 +55,6 @@ export class Backdrop {
   }
 
   load(box: Box): void {
-    this.label();
     this.stop();
     const timer = setTimeout(async () => {
       const places = await api.placesWithin(box, PLACES_DRAWN).catch(() => this.places);

@@ -36,12 +36,13 @@ export class Pins {
       this.shown.delete(id);
     }
     for (const pin of pins) {
-      const marker = this.shown.get(pin.id)?.marker ?? this.add(pin);
+      const known = this.shown.get(pin.id);
+      if (JSON.stringify(known?.pin) === JSON.stringify(pin)) continue;
+      const marker = known?.marker ?? this.add(pin);
       this.shown.set(pin.id, { pin, marker });
       marker.setLatLng(latLng(pin)).setZIndexOffset(pin.picked ? 1000 : 0);
       const element = marker.getElement();
       element?.firstElementChild?.replaceChildren(span("head"), span("badge", pin.badge), span("name", pin.label));
-
       element?.setAttribute("aria-pressed", String(!!pin.picked));
     }
     this.declutter();
