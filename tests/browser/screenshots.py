@@ -30,6 +30,10 @@ def picture(page, name=None):
     return page.screenshot(path=name and IMAGES / f"{name}.png")
 
 
+def ask(server, place, text):
+    Phone(server).call("POST", "/v1/questions", {"text": text, "place_id": place["id"]}).raise_for_status()
+
+
 def search_page(page):
     page.goto("/")
     search(page, EXAMPLE_QUERY)
@@ -47,9 +51,7 @@ def phone_app(page, server, place):
     yield picture(page)
     button(page, "Share my location").click()
     button(page, "Not now").click()
-    question = {"text": f"How crowded is {place['name']} right now?", "place_id": place["id"]}
-    Phone(server).call("POST", "/v1/questions", question).raise_for_status()
-
+    ask(server, place, f"How crowded is {place['name']} right now?")
     expect(page.get_by_text("Someone is asking").first).to_be_visible()
     yield picture(page)
     page.emulate_media(color_scheme="dark")
@@ -59,14 +61,16 @@ def phone_app(page, server, place):
     yield picture(page)
 
 
-def poster(operator, page, place):
+def poster(operator, page, server, place):
     operator.goto(f"/console?view=posters&place={place['id']}#token={ADMIN_TOKEN}")
     expect(operator.locator(".qr path")).to_be_visible()
     operator.emulate_media(media="print")
     yield operator.locator(".poster").screenshot()
+    ask(server, place, "Is a bench free in the shade?")
     page.goto(f"/at/{place['id']}")
     yield picture(page)
     button(page, "I'm here").click()
+    expect(button(page, "Yes")).to_be_visible()
     yield picture(page)
 
 
@@ -97,7 +101,7 @@ def main():
         search_page(window(WINDOW))
         phones = list(phone_app(window(PHONE, **standing_at(place)), server, place))
         side_by_side(window(SHEET), "phone", phones)
-        side_by_side(window(SHEET), "poster", list(poster(window(WINDOW), window(PHONE), place)))
+        side_by_side(window(SHEET), "poster", list(poster(window(WINDOW), window(PHONE), server, place)))
         console(window(WINDOW))
     print(f"The pictures are in {IMAGES}.")
 

@@ -117,6 +117,8 @@ def test_a_passer_by_answers_from_a_poster_in_two_taps_and_can_ask_there(person,
     question = town.ask(place)
     page = person(PHONE)
     page.clock.install()
+    page.goto("/at/removed")
+    expect(page.get_by_role("alert")).to_contain_text("This poster is out of date")
     page.goto(f"/at/{quote(place['id'], safe='')}")
     expect(page.get_by_text("1 question waiting")).to_be_visible()
     audit(page)
@@ -126,7 +128,8 @@ def test_a_passer_by_answers_from_a_poster_in_two_taps_and_can_ask_there(person,
     assert [(answer["choice"], answer["on_site"]) for answer in town.question(question)["answers"]] == [(1, True)]
 
     button(page, "Ask about this place").click()
-    page.get_by_label("Your question").fill("Is the lift working?")
+    expect(page.get_by_label("Your question")).to_be_focused()
+    page.keyboard.type("Is the lift working?")
     button(page, "Ask").click()
     expect(button(card(page, {"text": "Is the lift working?"}), "Share")).to_be_visible()
     town.answer(town.questions_at(place)[0], choice=0, text="Since noon")
@@ -137,14 +140,17 @@ def test_a_passer_by_answers_from_a_poster_in_two_taps_and_can_ask_there(person,
     expect(page.get_by_text("Thank you for answering")).to_have_count(0)
 
 
-def test_the_app_opens_without_a_signal_and_sends_the_answer_later(person, town, place):
+def test_the_app_reopens_still_sharing_and_without_a_signal_and_sends_the_answer_later(person, town, place):
     page = join(person(PHONE, **standing_at(place)))
     question = town.ask(place)
     expect(card(page, question)).to_be_visible()
     page.evaluate("navigator.serviceWorker.ready")
     eventually(lambda: page.evaluate("navigator.serviceWorker.controller?.state === 'activated'"))
+    page.close()
+    page = page.context.new_page()
     page.context.set_offline(True)
-    page.reload()
+    page.goto("/app")
+    expect(page.get_by_text("Finding your position")).to_be_visible()
     button(card(page, question), "Yes").click()
     expect(page.get_by_text("Waiting for a signal")).to_be_visible()
     page.context.set_offline(False)

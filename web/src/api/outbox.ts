@@ -4,7 +4,7 @@ import { failedWith, isPassing, messageOf, serverTime } from "./http";
 import { api } from "./routes";
 import type { NewAnswer, Question } from "./types";
 
-export interface Unsent {
+interface Unsent {
   id: string;
   answer: NewAnswer;
   givenAt: number;

@@ -2,7 +2,7 @@
 import { dropToken, storedToken } from "./identity";
 import type { Message } from "./types";
 
-export interface Listener {
+interface Listener {
   opened(): void;
   message(message: Message): void;
   lost(): void;

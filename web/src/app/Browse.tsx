@@ -38,16 +38,16 @@ export function Browse() {
   const [spot, setSpot] = useState<string>();
   const [opened, setOpened] = useState<Question>();
   const [all, setAll] = useState(false);
-  const { value: inView = [], error } = useLoad(() => box && api.questionsWithin(box, MOST_LOADED), [box], {
+  const { value: inView, error } = useLoad(() => box && api.questionsWithin(box, MOST_LOADED), [box], {
     ...TYPING,
     ...POLLING,
   });
-  const questions = unhidden(inView);
+  const questions = unhidden(inView ?? []);
   const spots = box ? clusters(questions, box) : [];
   const spotOf = (id?: string) => spots.find(([first]) => pinId(first) === id);
   const there = spotOf(spot);
   const listed = there ?? questions;
-  const isFull = inView.length === MOST_LOADED;
+  const isFull = inView?.length === MOST_LOADED;
   const pick = (id: string) => (spotOf(id)?.length === 1 ? setOpened(spotOf(id)?.[0]) : setSpot(id));
 
   return (
@@ -63,9 +63,9 @@ export function Browse() {
       </div>
       <Fault error={error} />
       <div class="spread">
-        <h2 class="eyebrow" aria-live="polite">
-          {count(listed.length, "question")} {there ? "at this pin" : isFull ? "on the map" : "in view"}
-        </h2>
+        <p class="eyebrow" role="status">
+          {inView && `${count(listed.length, "question")} ${there ? "at this pin" : isFull ? "on the map" : "in view"}`}
+        </p>
         {there && (
           <Button look="chip" action={() => setSpot(undefined)}>
             Show all

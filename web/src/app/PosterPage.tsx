@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { failedWith } from "../api/http";
 import { api } from "../api/routes";
 import type { Place } from "../api/types";
 import { BLANK, type Draft } from "../logic/draft";
@@ -32,7 +33,7 @@ export function PosterPage({ placeId }: { placeId: string }) {
           <Asking place={place} />
         </>
       ) : error ? (
-        <Fault error={error} />
+        <Fault error={failedWith(error, 404) ? "This poster is out of date. Its place is no longer listed." : error} />
       ) : (
         <Loading />
       )}
@@ -88,6 +89,7 @@ function Asking({ place }: { place: Place }) {
         <Composer
           draft={draft}
           target={{ place }}
+          focused
           onChange={(change) => setDraft((old) => old && change(old))}
           onAsked={() => setDraft(undefined)}
         />

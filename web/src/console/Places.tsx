@@ -76,7 +76,6 @@ export function Places() {
               {field("Building", "building")}
               {field("Floor", "floor")}
             </div>
-
             <Fault error={error} />
             <div class="actions end">
               {place && (

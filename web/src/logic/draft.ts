@@ -7,7 +7,7 @@ export const LIVES_MINUTES = [10, 30, 60, 120, 240, 720, 1440];
 /** Where a question is about: a place, a point, or a point within a very large place. */
 export type Target = { place: Place; point?: Point } | { place?: undefined; point: Point };
 
-export interface Form {
+interface Form {
   choices: string[];
   ttl_minutes: number;
 }

@@ -29,6 +29,8 @@ interface Props {
   onAsked(question: Question): void;
   /** Puts the question, where that is not done as this device. */
   put?(request: NewQuestion): Promise<Question>;
+  /** For when it takes the place of the button that asked for it. */
+  focused?: boolean;
   /** Shown under the question, such as other ways to put it. */
   children?: ComponentChildren;
 }
@@ -37,9 +39,11 @@ export const targetName = ({ place, point }: Target) =>
   place ? (point ? `The pinned part of ${place.name}` : place.name) : "The pinned spot";
 
 /** The question to be asked, with its choices and its time to live. */
-export function Composer({ draft, target, onChange, onAsked, put = ask, children }: Props) {
+export function Composer({ draft, target, onChange, onAsked, put = ask, focused, children }: Props) {
   const [error, setError] = useState<unknown>();
   const [run, busy] = useAction(setError);
+  const wording = useRef<HTMLTextAreaElement>(null);
+  useEffect(() => void (focused && wording.current?.focus()), []);
   const ownText = draft.own.text ? draft.text.trim() : "";
   const form = useLoad(() => (ownText ? api.form(ownText, target?.place?.id) : null), [ownText], TYPING);
   useEffect(() => {
@@ -61,6 +65,7 @@ export function Composer({ draft, target, onChange, onAsked, put = ask, children
       <p class="eyebrow">Ask people who are there</p>
       <label class="wording" data-text={draft.text}>
         <textarea
+          ref={wording}
           aria-label="Your question"
           placeholder="What do you want to know?"
           dir="auto"

@@ -58,6 +58,8 @@ function watch(): () => void {
     if (resting === undefined) send();
   }
   function failed(error: GeolocationPositionError): void {
+    // Chromium reports a denial as the page closes. A real one comes again when the page is next on screen.
+    if (document.hidden) return;
     const denied = error.code === error.PERMISSION_DENIED;
     if (denied || !position.value) locationFault.value = explain(error);
     if (denied) sharing.value = false;

@@ -12,7 +12,6 @@ import { Group, Removable } from "./parts";
 
 export function Zones() {
   const zones = preferences.value?.private_zones ?? [];
-
   const [pinned, setPinned] = useState<Point>();
   const [name, setName] = useState("Home");
   const point = pinned ?? position.value;
