@@ -11,6 +11,8 @@ COPY . /source
 RUN python -m venv /opt/closeup && /opt/closeup/bin/pip install --no-cache-dir "/source[formats]"
 
 FROM python:3.12-slim-bookworm
+# The wheel that reads OpenStreetMap files links to the system's Expat.
+RUN apt-get update && apt-get install --yes --no-install-recommends libexpat1 && rm -rf /var/lib/apt/lists
 COPY --from=build /opt/closeup /opt/closeup
 RUN useradd --system closeup && install --directory --owner closeup --mode 0700 /data
 USER closeup

@@ -20,7 +20,7 @@ RECONNECTS = 30  # a second apart: long enough for a server to restart
 @click.option("--url", default="http://127.0.0.1:8000", show_default=True, help="The server to ask.")
 @click.option("--near", metavar="LAT,LON", help="Where you are, or where to ask if no indexed place matches.")
 @click.option("--minutes", type=click.IntRange(1, 1440), help="How long to wait; by default the subject decides.")
-@click.option("--join", default="", metavar="CODE", help="The code of a join link, for a server that needs one.")
+@click.option("--join", default="", metavar="LINK", help="A join link, or its code, for a server that needs one.")
 @click.option("--json", "as_json", is_flag=True, help="Print the question, a line of JSON each time it changes.")
 def ask(words: tuple[str, ...], url: str, near: str | None, minutes: int | None, join: str, as_json: bool) -> None:
     """Ask the people at a place, and print their answers as they come.
@@ -36,7 +36,7 @@ def ask(words: tuple[str, ...], url: str, near: str | None, minutes: int | None,
 
     try:
         with httpx.Client(base_url=url, timeout=30) as http:
-            token = _call(http, "POST", "/v1/devices", params={"join": join})["token"]
+            token = _call(http, "POST", "/v1/devices", params={"join": join.rpartition("#join=")[2]})["token"]
             http.headers["Authorization"] = f"Bearer {token}"
             _call(http, "POST", "/v1/questions", json=_request(http, " ".join(words), near, minutes))
     except (httpx.TransportError, httpx.InvalidURL) as error:
@@ -116,7 +116,7 @@ def _news(told: "PublicQuestion | None", question: "PublicQuestion") -> str:
     known = {answer.id for answer in told.answers} if told else set()
     for answer in sorted(question.answers, key=lambda answer: answer.created_at):
         if answer.id not in known:
-            where = "on site" if answer.on_site else "from elsewhere"
+            where = "from the venue" if answer.by_venue else "on site" if answer.on_site else "from elsewhere"
             lines.append(f"  {answer.created_at.astimezone():%H:%M:%S}  {_said(question, answer)} ({where})")
     return "".join(f"{line}\n" for line in lines)
 

@@ -77,5 +77,9 @@ def _greet(services: "Services", address: str) -> None:
     click.echo(f"CloseUp is at {click.style(address, bold=True)}")
     if services.admin_token_is_new:
         click.echo(f"Its console is at {address}/console#token={services.admin_token}")
+    else:
+        # The token itself would be in the log of every start.
+        kept = "CLOSEUP_ADMIN_TOKEN" if services.settings.admin_token else services.settings.data / "admin-token"
+        click.echo(f"Its console is at {address}/console and takes the token in {kept}")
     if not services.places.count:
         click.echo("It has no places yet: add some with `closeup places import FILE` or `closeup places fetch AREA`.")
