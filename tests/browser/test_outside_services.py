@@ -16,6 +16,14 @@ SUBSCRIBE_AT = """(subscription) => {
     PushManager.prototype.getSubscription = async () => null;
     PushManager.prototype.subscribe = async () => ({ toJSON: () => subscription });
 }"""
+# Reading the list of notifications while one is being put up races with it, so the test waits for that to end.
+AWAIT_SHOWING = """() => {
+    self.isShown = false;
+    registration.showNotification = async (...given) => {
+        await ServiceWorkerRegistration.prototype.showNotification.apply(registration, given);
+        self.isShown = true;
+    };
+}"""
 SHOWN = """async () => (await registration.getNotifications())
     .map(({ title, body, actions }) => [`${title} ${body}`, actions.map(({ title }) => title)])"""
 TAP = """async (action) => {
@@ -94,13 +102,17 @@ def subscribe(page, town, outside, click):
     devtools.on("ServiceWorker.workerRegistrationUpdated", lambda event: registrations.extend(event["registrations"]))
     devtools.send("ServiceWorker.enable")
 
+    def is_ours(registration):
+        return registration["scopeURL"] == f"{town.url}/"
+
     def deliver():
         message = json.dumps(eventually(lambda: at_service.notifications)[-1])
         (worker,) = page.context.service_workers
-        target = eventually(lambda: page.evaluate("0") or registrations)[0]["registrationId"]
-        devtools.send(
-            "ServiceWorker.deliverPushMessage", {"origin": town.url, "registrationId": target, "data": message}
-        )
+        target = eventually(lambda: page.evaluate("0") or [each for each in registrations if is_ours(each)])[0]
+        worker.evaluate(AWAIT_SHOWING)
+        push = {"origin": town.url, "registrationId": target["registrationId"], "data": message}
+        devtools.send("ServiceWorker.deliverPushMessage", push)
+        eventually(lambda: worker.evaluate("isShown"))
         return worker, eventually(lambda: worker.evaluate(SHOWN))
 
     return deliver
