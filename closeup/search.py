@@ -9,6 +9,8 @@ from closeup.questions.notes import Notes, PublicNote
 from closeup.questions.public import PublicQuestion
 from closeup.questions.sites import known_place, locate
 from closeup.understanding import Reading, Understanding, answer_form, fill, gist
+from closeup.understanding.reading import PLAIN_NAME
+from closeup.understanding.words import longer_names
 
 LONGEST_QUERY = 300
 PLACES_SHOWN = 5
@@ -47,7 +49,7 @@ class Search:
 
     async def run(self, query: str, now: float, near: Point | None = None, place_id: str | None = None) -> SearchResult:
         """`place_id` is the place that the searcher picked, instead of the first one found."""
-        reading = await self._settle(await self._understanding.read(query), near)
+        reading = await self._read(query, near)
         places = await self._find(reading, near)
         if place_id:
             picked = known_place(self._places, place_id)
@@ -74,12 +76,18 @@ class Search:
             notes,
         )
 
-    async def _settle(self, reading: Reading, near: Point | None) -> Reading:
-        """Doubtful words, such as "harbour canteen", are a name if a place is called exactly that."""
-        if (other := reading.otherwise) and other.place_text:
-            names = [place.name.casefold() for place in await self._places.look_up(other.place_text, near, 1)]
-            if names == [other.place_text.casefold()]:
-                return other
+    async def _read(self, query: str, near: Point | None) -> Reading:
+        """The models know no places, so where a name may be more than they took it for, the places decide."""
+        reading = await self._understanding.read(query)
+        if (other := reading.otherwise) and other.place_text and await self._places.is_name(other.place_text, near):
+            return other
+        if not (reading.live and reading.place_text):
+            return reading
+        for before, name, after in longer_names(query, reading.place_text):
+            if await self._places.is_name(name, near):
+                again = await self._understanding.read(before + PLAIN_NAME + after)
+                if again.live and again.place_text == PLAIN_NAME:
+                    return again._replace(place_text=name)
         return reading
 
     async def _find(self, reading: Reading, near: Point | None) -> list[Place]:

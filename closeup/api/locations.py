@@ -24,7 +24,7 @@ class Fix(Struct, frozen=True):
     time: Annotated[float, Meta(description="Seconds since the epoch.")] | datetime | None = None
     speed: Annotated[float, Meta(description="Metres a second.")] | None = None
     activity: Activity | None = None
-    device: Annotated[str, Meta(description="With a service key, your own id for the user.")] | None = None
+    device: Annotated[str | int, Meta(description="With a service key, your own id for the user.")] | None = None
 
 
 class Counts(Struct, frozen=True):

@@ -42,7 +42,7 @@ class Health(Struct, frozen=True):
 async def status(services: Services, call: Call) -> Status:
     """Describe this installation."""
     settings, places = services.settings, services.places
-    names = [place.name.lower() for place in places.prominent(len(EXAMPLES))]
+    names = list(dict.fromkeys(place.name.lower() for place in places.prominent(5 * len(EXAMPLES))))[: len(EXAMPLES)]
     return Status(
         version=VERSION,
         places=places.count,

@@ -19,6 +19,7 @@ from closeup.places.overlay import Overlay
 from closeup.places.place import LARGEST_EXTENT_M, Place
 from closeup.places.readers.values import MOST_CHARACTERS
 from closeup.places.shelf import Shelf
+from closeup.places.words import terms, words
 from closeup.store import places as store
 from closeup.store.database import Database
 from closeup.store.places import Edit, Source
@@ -93,6 +94,13 @@ class Places:
     async def look_up(self, query: str, near: Point | None, limit: int) -> list[Place]:
         """As `find`, but on other cores once there are many."""
         return await self._crew.find(self._overlay.layers, query, near, limit)
+
+    async def is_name(self, text: str, near: Point | None) -> bool:
+        """Whether the place that comes first for a text is called just that, word for word."""
+        letters = "".join(terms(text))
+        if not any(layer.index.bears(letters) for layer in self._overlay.layers):
+            return False
+        return [words(place.name) for place in await self.look_up(text, near, 1)] == [words(text)]
 
     def nearby(self, near: Point, radius_m: float, limit: int) -> list[Place]:
         """Nearest first."""

@@ -183,6 +183,9 @@ class Index:
         at = self._ids.searchsorted(number)
         return int(self._id_rows[at]) if at < len(self._ids) and self._ids[at] == number else None
 
+    def bears(self, letters: str) -> bool:
+        return bool(self._searcher.doc_freq("mark", whole_name(letters)))
+
     def rare_trigrams(self, letters: str) -> list[str]:
         """Those of a name's trigrams that are quick to look up, which are also the most telling."""
         trigrams = {letters[at : at + 3] for at in range(len(letters) - 2)}

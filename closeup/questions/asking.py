@@ -84,7 +84,7 @@ class Asking:
             devices.require(connection, device)
             question = questions.get(connection, id, lock=True)
             if not question.closed:  # its links may be gone already, and there is nothing more to follow
-                questions.follow(connection, id, device, following=True, **{} if notify is None else {"notify": notify})
+                questions.link(connection, id, device, following=True, **{} if notify is None else {"notify": notify})
             return question, self._bus.remember(connection, Followed(device, id))
 
         question, followed = await self._database.write(follow)
@@ -142,13 +142,13 @@ def _ask(connection: Connection, device: str, draft: Question, limited: bool) ->
     asker, now = authors.author(connection, device), draft.created_at
     if twin := _open_twin(connection, draft):
         uninvited = inviting.end(connection, twin, [device], "withdrawn", now)
-        questions.follow(connection, twin.id, device, asked=True, following=True)
+        questions.link(connection, twin.id, device, asked=True, following=True)
         return questions.save(connection, joined(uninvited, draft), shows=joined(twin, draft) != twin)
     if limited:
         authors.spend_allowance(connection, asker, now)
         authors.spend_in_district(connection, asker, draft.site, now)
     questions.add(connection, draft)
-    questions.follow(connection, draft.id, device, asked=True, following=True, wrote=True)
+    questions.link(connection, draft.id, device, asked=True, following=True, wrote=True)
     return draft
 
 

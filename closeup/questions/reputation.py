@@ -68,7 +68,7 @@ class Reputation:
         def note(connection: Connection) -> None:
             authors.author(connection, device)
             if now < questions.get(connection, id, lock=True).expires_at + LINKS_KEPT_S:
-                questions.follow(connection, id, device)
+                questions.link(connection, id, device)
                 standing.mark_ungraded(connection, id)
 
         await self._database.write(note)
@@ -90,7 +90,7 @@ class Reputation:
             return question
         if len(asker.thanked) >= MOST_THANKS:
             raise Conflict(f"You have thanked {MOST_THANKS} answers to this question, which is the limit.")
-        questions.follow(connection, id, device, thanked=[*asker.thanked, answer_id])
+        questions.link(connection, id, device, thanked=[*asker.thanked, answer_id])
         score, from_stranger = answer.score, answer.source != asker.source
         if score is not None and from_stranger:
             score = self._quality.nudged(score, "thanks", math.log1p(answer.thanks + 1) - math.log1p(answer.thanks))
@@ -135,7 +135,7 @@ def _give_feedback(connection: Connection, device: str, id: str, right: bool) ->
     question, _ = _as_asker(connection, device, id)
     if (answer := leading_answer(question)) is None:
         raise Conflict("This question has no answer yet; say whether it was right once it has.")
-    questions.follow(connection, id, device, was_right=right, judged=answer.id)
+    questions.link(connection, id, device, was_right=right, judged=answer.id)
     answers.change(connection, answer.id, was_right=right)
     standing.mark_ungraded(connection, id)
 

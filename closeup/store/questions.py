@@ -113,7 +113,7 @@ def lately_answered(connection: Connection, now: float) -> list[str]:
     return list(connection.scalars(lately.where(*fresh)))
 
 
-def follow(connection: Connection, question: str, device: str, **flags: object) -> None:
+def link(connection: Connection, question: str, device: str, **flags: object) -> None:
     """Link a device to a question, and set some columns of that link."""
     key = {"question": question, "device": device}
     linking = upsert(connection, followers).on_conflict_do_update(index_elements=list(key), set_=key | flags)

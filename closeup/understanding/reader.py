@@ -7,7 +7,7 @@ import msgspec
 from closeup.domain import Invalid
 from closeup.understanding.gists import gist
 from closeup.understanding.lexicon import SHORTEST, Lexicon, Speller
-from closeup.understanding.reading import Reading
+from closeup.understanding.reading import PLAIN_NAME, Reading
 from closeup.understanding.tagger import Tagger, Tagging
 from closeup.understanding.templates import OPENERS, WH_OPENERS
 from closeup.understanding.wording import PLACE, Gap, Licence, acceptable, leave_gap, printed, safe_wording, says_here
@@ -21,7 +21,7 @@ LIVE_FROM = 0.85
 UNSURE_FROM = 0.1
 # A second try has to do better than a first. From here on the validation set's generic queries all stay so.
 LIVE_AT_SECOND_TRY = 0.92
-PLAIN_NAME = split("Marlow Hall")  # any will do whose words could be nothing but a place's name
+PLAIN_WORDS = split(PLAIN_NAME)
 # Keeping a query as typed skips the writer, so the tagger has to be sure that it needs no mending.
 WORDED_FROM = 0.9
 # A draft this likely leaves no room for a rival worth showing. Below it the beam runs, at four times the cost.
@@ -72,9 +72,9 @@ class Reader:
             for at, (live, _, span, _) in enumerate(taggings)
             if span and UNSURE_FROM <= live < LIVE_FROM and queries[at][0].plain in OPENERS
         }
-        renamed = [[*queries[at][:start], *PLAIN_NAME, *queries[at][end:]] for at, (start, end) in names.items()]
+        renamed = [[*queries[at][:start], *PLAIN_WORDS, *queries[at][end:]] for at, (start, end) in names.items()]
         for (at, (start, end)), again in zip(names.items(), self._tagger.tag(renamed) if names else [], strict=True):
-            is_question = again.worded > 0.5 and again.span == (start, start + len(PLAIN_NAME))
+            is_question = again.worded > 0.5 and again.span == (start, start + len(PLAIN_WORDS))
             if is_question and again.live >= LIVE_AT_SECOND_TRY:
                 taggings[at] = again._replace(span=(start, end))
         return taggings

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+PLAIN_NAME = "Marlow Hall"  # any will do whose words could be nothing but a place's name
+
 
 class Reading(NamedTuple):
     live: bool

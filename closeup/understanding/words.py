@@ -11,6 +11,7 @@ Span = tuple[int, int]
 # `\w` leaves out the accents and vowel signs that combine with a letter, which would cut such words apart.
 _LETTERS = r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0dff\u0e00-\u0eff])+"
 _WORD = re.compile(rf"[$£€]?{_LETTERS}(?:(?:['’&/-]|(?<=\d)[.:,](?=\d)){_LETTERS})*[%+]?|[,?&@:-]")
+MOST_ADDED = 2  # words on either side that the tagger may have left off a name
 MARKS = frozenset(",?:-")
 # After these, "a" is a label and no article.
 _LABELLED = frozenset(
@@ -40,6 +41,21 @@ def split(text: str, respell: Callable[[str], str] = str) -> list[Word]:
 def stretch(text: str, words: list[Word], span: Span) -> str:
     last = words[span[1] - 1]
     return text[words[span[0]].start : last.start + len(last.typed)]
+
+
+def longer_names(query: str, name: str) -> list[tuple[str, str, str]]:
+    """The ways to cut a query around a name with some of its neighbouring words, the longest name first.
+
+    >>> longer_names("old mill busy", "mill")
+    [('', 'old mill', ' busy'), ('old ', 'mill busy', '')]
+    """
+    at, words = query.find(name), split(query)
+    edges = [(word.start, word.start + len(word.typed)) for word in words]
+    starts = [start for start, _ in edges if start <= at][-1 - MOST_ADDED :]
+    ends = [end for _, end in edges if end >= at + len(name)][: 1 + MOST_ADDED]
+    cuts = [(query[:start], query[start:end], query[end:]) for start in starts for end in ends]
+    longer = [cut for cut in cuts if cut[1] != name and _WORD.search(cut[0] + cut[2])]
+    return sorted(longer, key=lambda cut: -len(cut[1]))
 
 
 def is_latin(word: str) -> bool:

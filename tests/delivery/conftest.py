@@ -52,7 +52,7 @@ class Office:
 
     async def follow(self, question, device, notify=True):
         await self.database.write(devices.ensure, [device])
-        await self.database.write(questions.follow, question.id, device, following=True, notify=notify)
+        await self.database.write(questions.link, question.id, device, following=True, notify=notify)
 
     async def invite(self, question, *to, basis="fix"):
         def invite(connection):

@@ -45,8 +45,8 @@ def test_a_device_cannot_move_another():
 
 
 def test_a_fleet_needs_a_printable_id_on_each_fix():
-    presence, good = Presence(), ["u1", "é" * 128, 'a "quoted" 🍜']
-    bad = ["", "x" * 129, "a\x00b", "a\nb", 7, None]
+    presence, good = Presence(), ["u1", "é" * 128, 'a "quoted" 🍜', 7]
+    bad = ["", "x" * 129, "a\x00b", "a\nb", 7.5, -7, True, None]
     fixes = [FIX | {"device": name} for name in good + bad] + [FIX]
     assert presence.report_fleet("key:", encoded(fixes), NOW) == (len(good), len(bad) + 1)
     assert near(presence) == [f"key:{name}" for name in good]

@@ -105,3 +105,14 @@ async def test_a_late_remark_from_elsewhere_does_not_make_an_old_verdict_fresh(t
     assert await town.ask() == id
     assert not town.shown(id).settled
     assert town.inbox(late) == [id]
+
+
+@pytest.mark.parametrize(
+    ("query", "name"), [("unicafe rotunda queue", "UniCafe Rotunda"), ("ironworks gym busy now", "Ironworks Gym")]
+)
+async def test_a_places_whole_name_in_a_search_is_taken_as_the_name(town, query, name):
+    for other in ("UniCafe", "Ironworks", name):
+        await town.services.places.save(None, name=other, lat=48.2, lon=16.37 + len(other) / 1000)
+    found = await town.services.search.run(query, town.now)
+    assert (found.place_text, found.places[0].name) == (name.lower(), name)
+    assert name.split()[1].lower() not in found.suggestion.template

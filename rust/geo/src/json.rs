@@ -116,6 +116,14 @@ impl Reader<'_> {
         self.device.clear();
         match self.json.peek()? {
             Peek::String => self.json.known_str().map(|id| self.device.push_str(id)),
+            // A database's row number names the same user as its digits in a header do.
+            kind if kind.is_num() => {
+                let digits = self.json.next_number_bytes()?;
+                if digits.iter().all(u8::is_ascii_digit) {
+                    self.device.extend(digits.iter().copied().map(char::from));
+                }
+                Ok(())
+            }
             kind => self.json.known_skip(kind),
         }
     }
