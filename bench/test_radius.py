@@ -1,11 +1,12 @@
 """A million located devices: taking their fixes, and finding who is within 200 m, beside Valkey and Python's rtree."""
 
-import http.client
 import math
 import shutil
+import socket
 import subprocess
 import time
-from contextlib import closing, suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import numpy as np
 import orjson
@@ -23,6 +24,7 @@ DEVICES, BATCH, SEARCHES, RADIUS_M = 1_000_000, 1000, 3000, 200
 CENTRE, SIDE_M = np.array([1.35, 103.82]), 27_000
 DEGREE_M = np.array([1, math.cos(math.radians(CENTRE[0]))]) * 111_195
 WAVE = 20
+IN_FLIGHT = 4  # batches, so that neither server waits for its client
 KEY_PREFIX = "5f0c9a7e31d24b68e7a1:"  # as long as a real one
 NOW = 1_800_000_000.0
 
@@ -64,12 +66,28 @@ def located(points):
     return presence
 
 
-def geoadd(valkey, points, seed):
-    def send(command):
-        valkey.connection.send_packed_command([command])
-        valkey.connection.read_response()
+def exchange(port, messages, reply_ends, connections):
+    """Send each batch once and read its reply, by the same plain client for either server."""
+    waiting, seconds = iter(list(messages)), []
 
-    return timed(send, map(as_geoadd, batches(points, seed))).times(BATCH)
+    def converse(_):
+        with socket.create_connection(("127.0.0.1", port), timeout=30) as line:
+            for message in waiting:
+                began, reply = time.perf_counter(), b""
+                line.sendall(message)
+                while not reply.endswith(reply_ends):
+                    reply += line.recv(4096) or pytest.fail(f"The server hung up after {reply}")
+                seconds.append(time.perf_counter() - began)
+                assert reply.startswith((b":", b"HTTP/1.1 200")), reply
+
+    began = time.perf_counter()
+    with ThreadPoolExecutor(connections) as pool:
+        list(pool.map(converse, range(connections)))
+    return Timing.of(seconds, time.perf_counter() - began).times(BATCH)
+
+
+def geoadd(valkey, points, seed, connections=1):
+    return exchange(valkey.connection.port, map(as_geoadd, batches(points, seed)), b"\r\n", connections)
 
 
 def compare_searches(compare, presence, peer, search):
@@ -87,7 +105,7 @@ def compare_searches(compare, presence, peer, search):
         assert len(search(centre)) == pytest.approx(len(everyone(centre)), abs=3)
     theirs = timed(search, centres(3))
     compare("everyone within 200 m, among a million", timed(everyone, centres(4)), peer, theirs)
-    ids = timed(lambda centre: [seen.device for seen in everyone(centre)], centres(6))
+    ids = timed(lambda centre: everyone(centre).devices(), centres(6))
     compare("the same, with each id made a Python string", ids, peer, theirs)
     compare(f"the likeliest {WAVE} of them", timed(ours(WAVE), centres(5)), f"{peer}, everyone", theirs)
 
@@ -148,16 +166,21 @@ def test_searching_a_stadium(compare):
 
 # It moves Valkey's devices, so it comes after the searches.
 def test_fixes_through_http_beside_valkey(compare, points, valkey, tmp_path):
-    wandered = (points + np.random.default_rng(2).normal(0, 10, points.shape) / DEGREE_M).round(7)
     server = Installation(tmp_path)
-    headers = {"Authorization": "Bearer " + server.run("keys", "create", "bench").stdout.strip()}
-    with server, closing(http.client.HTTPConnection("127.0.0.1", server.port)) as connection:
+    key = server.run("keys", "create", "bench").stdout.strip()
 
-        def post(body):
-            connection.request("POST", "/v1/locations", body, headers)
-            assert orjson.loads(connection.getresponse().read())["accepted"] == BATCH
+    def as_request(batch):
+        head = f"POST /v1/locations HTTP/1.1\r\nHost: bench\r\nAuthorization: Bearer {key}\r\n"
+        return b"%bContent-Length: %d\r\n\r\n%b" % (head.encode(), len(body := as_json(batch)), body)
 
-        timed(post, map(as_json, batches(points, seed=1)))
-        ours = timed(post, map(as_json, batches(wandered, seed=2))).times(BATCH)
-    work = "fixes in batches of 1,000 through HTTP, a million devices"
-    compare(work, ours, "Valkey GEOADD", geoadd(valkey, wandered, seed=2))
+    def report(at, seed, connections):
+        return exchange(server.port, map(as_request, batches(at, seed)), b'"dropped":0}', connections)
+
+    with server:
+        report(points, 1, 1)
+        for seed, (connections, how) in enumerate([(IN_FLIGHT, f"{IN_FLIGHT} in flight"), (1, "one at a time")], 2):
+            wandered = (points + np.random.default_rng(seed).normal(0, 10, points.shape) / DEGREE_M).round(7)
+            ours, theirs = report(wandered, seed, connections), geoadd(valkey, wandered, seed, connections)
+            compare(
+                f"fixes of a million devices through HTTP, in batches of 1,000, {how}", ours, "Valkey GEOADD", theirs
+            )

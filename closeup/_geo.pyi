@@ -2,7 +2,7 @@
 
 from typing import Literal, Self, TypeAlias, final
 
-__all__ = ["Position", "Presence", "Sighting", "Sightings", "distance_m", "moved", "snap"]
+__all__ = ["Points", "Position", "Presence", "Sighting", "Sightings", "distance_m", "moved", "snap"]
 
 _Activity: TypeAlias = Literal["still", "walking", "running", "cycling", "vehicle"]
 
@@ -12,6 +12,15 @@ def moved(lat: float, lon: float, distance_m: float, bearing_rad: float) -> tupl
 
 def snap(lat: float, lon: float, cell_m: float) -> tuple[float, float]:
     """The centre of the fixed, roughly square cell that holds the point."""
+
+@final
+class Points:
+    """Points that stay where they are, from two arrays of doubles. A row that is not there raises IndexError."""
+
+    def __new__(cls, lats: memoryview, lons: memoryview) -> Self: ...
+    def nearest(self, rows: list[int], lat: float, lon: float, limit: int) -> list[int]:
+        """Of these rows, the nearest first, and each once."""
+    def distance_m(self, row: int, lat: float, lon: float) -> float: ...
 
 @final
 class Position:
@@ -62,6 +71,7 @@ class Sightings:
     """An iterator, whose length is the number that are left."""
 
     def __len__(self) -> int: ...
+    def devices(self) -> list[str]: ...
     def __iter__(self) -> Self: ...
     def __next__(self) -> Sighting: ...
 

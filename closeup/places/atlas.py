@@ -1,16 +1,18 @@
 """Where the places are: what is nearest a point, and what to draw in a box.
 
 Places are numbered along a space-filling curve, so a run of numbers is a patch of the map. The rtree holds those
-runs rather than single places, which builds it in milliseconds; NumPy sifts the runs that it returns.
+runs rather than single places, which builds it in milliseconds; the runs that it returns are then sifted.
 """
 
 import math
+from bisect import bisect_right
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 from rtree.index import Index as Rtree
 
+from closeup import geo
 from closeup.domain import METRES_PER_DEGREE, Box, Point
 
 Floats = NDArray[np.float64]
@@ -42,7 +44,7 @@ def showing_ranks(lats: Floats, lons: Floats, prominences: Floats) -> Rows:
     return np.argsort(by_prominence[np.argsort(depth, kind="stable")])
 
 
-def distances_m(lats: Floats, lons: Floats, lat: float | Floats, lon: float | Floats) -> Floats:
+def distances_m(lats: Floats, lons: Floats, lat: Floats, lon: Floats) -> Floats:
     """Great-circle distances for whole arrays."""
     half = math.pi / 360
     across = np.cos(lats * (2 * half)) * np.cos(lat * (2 * half)) * np.sin((lons - lon) * half) ** 2
@@ -55,6 +57,7 @@ def distances_m(lats: Floats, lons: Floats, lat: float | Floats, lon: float | Fl
 class Atlas:
     def __init__(self, lats: Floats, lons: Floats, ranks: Rows) -> None:
         self._lats, self._lons, self._ranks = lats, lons, ranks
+        self.points = geo.Points(lats.data, lons.data)
         overview = np.flatnonzero(ranks < OVERVIEW)
         self._overview = overview[np.argsort(ranks[overview])]
         starts, corners = np.arange(0, len(lats), RUN), np.column_stack([lons, lats])
@@ -66,18 +69,11 @@ class Atlas:
     def nearest(self, near: Point, radius_m: float, limit: int) -> list[int]:
         tried_m = min(FIRST_RADIUS_M, radius_m)
         while True:
-            rows = self._about(Box.around(near, tried_m))
-            away = distances_m(self._lats[rows], self._lons[rows], *near)
-            nearest = np.argsort(away, kind="stable")[:limit]
-            found: list[int] = rows[nearest[away[nearest] <= tried_m]].tolist()
+            rows = self.points.nearest(self._about(Box.around(near, tried_m)).tolist(), *near, limit)
+            found = rows[: bisect_right(rows, tried_m, key=lambda row: self.points.distance_m(row, *near))]
             if len(found) >= min(limit, len(self._lats)) or tried_m >= radius_m:
                 return found
             tried_m = min(tried_m * 3, radius_m)
-
-    def by_distance(self, rows: Rows, near: Point) -> list[int]:
-        away = distances_m(self._lats[rows], self._lons[rows], *near)
-        ordered: list[int] = rows[np.argsort(away, kind="stable")].tolist()
-        return ordered
 
     def within(self, box: Box, limit: int) -> list[int]:
         rows = self._inside(self._overview, box)

@@ -36,8 +36,8 @@ LOCAL_LEVEL = 1  # the block, 5 km wide, in which partial matches get a turn of 
 MOST_READ = 20_000  # postings, about 0.3 ms; a question that needs more is put to the searcher's region first
 ONE_REGION = 100_000  # places, among which no word is as common as that
 CLOSE = 0.15  # a wording that costs less leaves nothing for a place that lacks some of the words to win
-DOUBTFUL = 0.3  # if the best place so far costs more, names that are merely spelt alike are tried too
-REMOTE = 0.5  # and past this, even a close wording is so far away that a likeness nearby may be meant
+DOUBTFUL = 0.3  # one that costs more may lose to a name that is merely spelt alike
+REMOTE = 0.5  # past this cost in all, even a close wording is so far away that a looser one nearby may be meant
 LONGEST_SPELT = 40  # letters
 # The cost of wording where the query is a place's kind, where it is its initials, and the other way round.
 OF_THE_KIND, BY_INITIALS, AS_INITIALS = 0.02, 0.2, 0.45
@@ -74,11 +74,14 @@ class Search:
         reading = self._reading
         self._whole(named)
         enough = ranking.VERBATIM if loosely else CLOSE
-        if self._best_wording > enough and reading.widen():
+        if self._best_wording > (CLOSE if reading.has_guessed else enough) and reading.widen():
             self._seen = set(self._hidden)
             self._whole(named)
-        if self._best_wording > enough and (self._best_wording > CLOSE or self._best_cost > REMOTE):
-            self._whole(mentioned)
+        if self._best_wording > enough and not self._index.vocabulary.described.keys().isdisjoint(reading.senses):
+            if self._best_wording > CLOSE:
+                self._whole(mentioned)
+            elif self._best_cost > REMOTE and all(reading.choices):
+                self._consider(self._index.best(self._local(_every(mentioned, reading.choices)), BRANCHES))
         if reading.kind:
             self._admit(self._pick(marked(reading.kind.mark), self._limit, self._index.count), OF_THE_KIND)
         if reading.as_initials:
@@ -91,9 +94,14 @@ class Search:
         if self._unasked and self._best_wording > CLOSE:
             self._consider(self._index.best(self._unasked, CANDIDATES))
             self._branches()
-        if loosely and self._best_cost > (DOUBTFUL if self._best_wording > CLOSE else REMOTE):
+        if loosely and self._is_in_doubt():
             self._alike()
         return self._found.values()
+
+    def _is_in_doubt(self) -> bool:
+        """Whether a name that is merely spelt alike could win. The closer the best wording, the further it must be."""
+        wording = self._best_wording
+        return self._best_cost > (DOUBTFUL if wording > DOUBTFUL else REMOTE if wording > CLOSE else REMOTE + CLOSE)
 
     def _whole(self, field: Field) -> None:
         """Places that answer every word."""
@@ -109,7 +117,7 @@ class Search:
             self._consider(picked := self._pick(query, nearest, min(map(sum, self._uses(field, choices)))))
             missed = not any(map(self._is_verbatim, picked))
         elif len(rows) > wanted and self._near:
-            self._consider(self._index.by_distance(rows, self._near)[:nearest])
+            self._consider(self._index.atlas.points.nearest(rows, *self._near, nearest))
         if missed and field is named:
             self._unasked = query if regional else None
             self._consider(self._pick(marked(whole_name(self._reading.letters)), 2, 0))

@@ -6,13 +6,14 @@ Each maps the same index files. A quiet server starts none, and the event loop d
 import asyncio
 import gc
 import logging
-import math
 import os
 import time
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+
+import msgspec
 
 from closeup.batches import Batches
 from closeup.child import Child
@@ -27,10 +28,11 @@ log = logging.getLogger(__name__)
 MOST_PROCESSES = 4  # one event loop can feed no more
 BUSY_S = 0.1  # of look-ups on the event loop within a second, which is some 200 of them
 RETRY_S = MINUTE  # after a process could not open the index
-BATCH = 16  # the trip to a process and back is a fiftieth of the work on so many
+BATCH = 8  # measured: fewer spend more on the trip, and more leave a process without work
 MOST_WAITING = 4096  # about a second of work
 
 LookUp = tuple[str, Point | None, int]
+_decode = msgspec.msgpack.Decoder(list[list[Place]]).decode  # a quarter of the time of pickles
 
 
 class _Desk:
@@ -44,17 +46,18 @@ class _Desk:
         self._layers = [Layer(held.get(folder) or Index(folder), hidden) for folder, hidden in layers]
         gc.freeze()  # or each full collection would walk the vocabulary
 
-    def find(self, look_ups: list[LookUp]) -> list[list[Place]]:
-        return [find(self._layers, *look_up) for look_up in look_ups]
+    def find(self, look_ups: list[LookUp]) -> bytes:
+        return msgspec.msgpack.encode([find(self._layers, *look_up) for look_up in look_ups])
 
 
 class Crew:
     def __init__(self) -> None:
-        count = min(os.cpu_count() or 1, MOST_PROCESSES)
+        # One more than there are cores, so that none idles while the event loop hands out the next batch.
+        count = min((os.cpu_count() or 1) + 1, MOST_PROCESSES)
         self._children = [Child("The finder of places", _Desk, self._stand_down) for _ in range(count)]
         self._batches = Batches[LookUp, list[Place]](
             [partial(self._find_with, child) for child in self._children],
-            size=lambda waiting: min(math.ceil(waiting / count), BATCH),
+            size=lambda _: BATCH,
             most_waiting=MOST_WAITING,
             refusal="Too many look-ups of places are waiting; try again in a moment.",
         )
@@ -84,7 +87,7 @@ class Crew:
     async def _find_with(self, child: Child[_Desk], look_ups: list[LookUp]) -> list[list[Place]]:
         if self._held:
             with suppress(Unavailable, RuntimeError):  # done singly, only a look-up that is at fault fails
-                return await child.call(_Desk.find, look_ups)
+                return _decode(await child.call(_Desk.find, look_ups))
         raise _StoodDown
 
     async def _brief(self, layers: Sequence[Layer]) -> None:

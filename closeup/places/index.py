@@ -28,7 +28,6 @@ FETCHED_WHOLE = 128  # matches that are cheaper to fetch and measure than to nar
 TOWN_LEVEL = 2  # of a block 20 km wide
 SPARSE = 1000  # matches in all, up to which the smallest block seldom holds enough
 MOST_FETCHED = 2048  # 2 ms; reached only from far outside a place where a chain is very dense
-SORTED_SINGLY = 50  # rows, past which NumPy repays the 20 µs that it takes to start
 KEPT_QUERIES = 1 << 13  # for each field: the common terms, which most look-ups need
 UNION_WINDOW = 4096  # places, for which Tantivy reads all of an OR to see whether one of them matches
 WINDOW_POSTINGS = 60  # that could be read in the time that it takes to open such a window
@@ -157,8 +156,7 @@ class Index:
         self._ids, self._id_rows = array("ids"), array("id_rows")
         self.count = len(self._offsets) - 1
         self.prominent: list[int] = array("prominent").tolist()
-        lats, lons = array("lats"), array("lons")
-        self.atlas, self._lats, self._lons = Atlas(lats, lons, array("ranks")), lats.data, lons.data
+        self.atlas = Atlas(array("lats"), array("lons"), array("ranks"))
         self.vocabulary = Vocabulary.load(folder / "vocabulary")
         words = tantivy.Index.open(str(folder))
         words.config_reader("manual")
@@ -215,24 +213,17 @@ class Index:
 
     def nearest(self, query: Query, near: Point, limit: int, at_most: int) -> list[int]:
         """The matches nearest a point, given that there are `at_most` so many in all."""
+        points = self.atlas.points
         if at_most <= SPARSE and len(rows := self.best(query, FETCHED_WHOLE)) < FETCHED_WHOLE:
-            return self.by_distance(rows, near)[:limit]
+            return points.nearest(rows, *near, limit)
         rows = []  # each step keeps them, since a larger block may hold more matches than are fetched
         for level in blocks.LEVELS[at_most <= SPARSE :]:
             in_block = self._all(all_of([query, marked(blocks.block_around(*near, level))]))
-            rows = self.by_distance(list(dict.fromkeys(rows + in_block)), near)[:limit]
+            rows = points.nearest(rows + in_block, *near, limit)
             enough = len(rows) == limit or (rows and level > TOWN_LEVEL)
-            if enough and self._away_m(rows[0], near) <= blocks.reach_m(near.lat, level):
+            if enough and points.distance_m(rows[0], *near) <= blocks.reach_m(near.lat, level):
                 return rows
-        return self.by_distance(list(dict.fromkeys(rows + self._all(query))), near)[:limit]
-
-    def by_distance(self, rows: list[int], near: Point) -> list[int]:
-        if len(rows) < SORTED_SINGLY:
-            return sorted(rows, key=lambda row: self._away_m(row, near))
-        return self.atlas.by_distance(np.array(rows), near)
-
-    def _away_m(self, row: int, near: Point) -> float:
-        return distance_m(self._lats[row], self._lons[row], near.lat, near.lon)
+        return points.nearest(rows + self._all(query), *near, limit)
 
     def _all(self, query: Query) -> list[int]:
         # Tantivy sets aside room for the limit, so a large one is slow even where little matches.

@@ -95,9 +95,9 @@ def mismatch(reading: Reading, entry: Entry) -> tuple[float, int, bool]:
             if covered != everything and reading.is_told_apart_by(covered, spare):
                 worded += CONFLICT
             cost = min(cost, worded, LAST_RESORT + LAST_RESORT_SHARE * worded if singled_out else math.inf)
-        if covered != everything and differ(reading.family, entry.family):
+        if covered != everything and reading.family and differ(reading.family, entry.family):
             cost += WRONG_FAMILY
-        if cost < min(best[0], WORST):
+        if cost < best[0] and cost < WORST:
             best = cost, by_name, located and covered == everything and not spare
     if entry.family in NAMED_AFTER and entry.family != reading.family:
         return best[0] + (BORROWED if best[0] > VERBATIM else VERBATIM / 2), best[1], best[2]

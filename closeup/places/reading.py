@@ -1,7 +1,6 @@
 """What a query may mean: for each of its words, the terms that would answer it, and how well."""
 
 from collections.abc import Sequence
-from heapq import nlargest
 from itertools import chain, pairwise
 
 from rapidfuzz.distance.OSA import normalized_similarity as likeness
@@ -49,6 +48,7 @@ class Reading:
         self._resembling: dict[str, Sense | None] = {}
         for at in range(len(spelt)):
             self._read(at)
+        self.has_guessed = len(self._unguessed) < len(spelt)  # at a word that no place has
         self.weight = sum(self.weights)
         self._join()
         likeliest = " ".join([choice[0] for choice in self.choices if choice]) if all(self.choices) else ""
@@ -56,10 +56,10 @@ class Reading:
         short = len(kept) == 1 and FEWEST_INITIALS <= len(kept[0]) <= MOST_INITIALS and kept[0].isalpha()
         self.as_initials = kept[0] if short else ""
         self._heaviest = max(self.weights, default=0)
-        self._numbers = sum(3 << 2 * at for at, word in enumerate(spelt) if word.isdigit())
-        self._telling = self._numbers | sum(
-            3 << 2 * at for at, weight in enumerate(self.weights) if weight == self._heaviest
-        )
+        self._numbers = self._telling = 0
+        for at, word in enumerate(self.terms):
+            self._numbers |= word.isdigit() * 3 << 2 * at
+            self._telling |= (word.isdigit() or self.weights[at] == self._heaviest) * 3 << 2 * at
 
     def uses(self, meant: str) -> int:
         count = 0
@@ -96,6 +96,8 @@ class Reading:
         if found not in self._resembling:
             self._resembling[found] = None
             for at, meant in enumerate(self.terms if found.isalpha() else ()):  # 12 is no slip for 13
+                if found[0] != meant[0] and found[-1] != meant[-1]:
+                    continue  # a slip leaves one end whole
                 begun = found.startswith(meant) and (len(meant) >= SHORTEST_START or at == len(self.terms) - 1)
                 if worth := UNFINISHED * (begun or likeness(meant, found, score_cutoff=MISSPELT)):
                     self._resembling[found] = 3 << 2 * at, self.weights[at] * worth, self._weigh(found) * worth
@@ -130,14 +132,16 @@ class Reading:
                 completed = map(term, vocabulary.completions(word, MOST_GUESSES + 1))
                 worths |= dict.fromkeys(filter(str.isalpha, completed), UNFINISHED)
         worths.pop(self.terms[at], None)
-        return nlargest(MOST_GUESSES, worths.items(), key=lambda guess: (guess[1], self.uses(guess[0]), guess[0]))
+        ranked = sorted([(worth, self.uses(guess), guess) for guess, worth in worths.items()], reverse=True)
+        return [(guess, worth) for worth, _, guess in ranked[:MOST_GUESSES]]
 
     def _cut(self, word: str) -> list[str]:
         """The two known words, as equal in length as can be, that an unknown one is made of."""
-        cuts = (
-            [term(word[:at]), term(word[at:])] for at in range(1, len(word) - 1) if word.isalpha() and len(word) > 3
-        )
-        known = [cut for cut in cuts if self.uses(cut[0]) and self.uses(cut[1])]
+        known = [
+            [left, right]
+            for at in (range(1, len(word) - 1) if word.isalpha() and len(word) > 3 else ())
+            if self.uses(left := term(word[:at])) and self.uses(right := term(word[at:]))
+        ]
         return max(known, key=lambda cut: min(map(len, cut)), default=[])
 
     def _join(self) -> None:

@@ -67,7 +67,7 @@ class Paper(Policy):
             if geo.distance_m(site.lat, site.lon, stay.site.lat, stay.site.lon) <= PAPERS_RADIUS_M
             and not is_away(stay.site, self.presence.position(stay.device, now), PAPERS_RADIUS_M)
         ]
-        everyone = sorted({each.device for each in seen} | {stay.device for stay in stays})
+        everyone = sorted({*seen.devices(), *(stay.device for stay in stays)})
         return replace(question, invitations=tuple(Invitation(device, "fix", now, 0) for device in everyone))
 
 

@@ -1,12 +1,12 @@
 //! Every located device, by its id and by where it is.
 
 use std::hash::BuildHasher;
-use std::hint::black_box;
 
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 use indexmap::map::RawEntryApiV1;
 
+use crate::cache::prefetch;
 use crate::earth::Spot;
 use crate::estimate::Estimate;
 use crate::fix::Fix;
@@ -24,8 +24,9 @@ struct Device {
     rests_until: f64,
 }
 
-/// The grid has its own copy of each estimate, so that a search reads memory in order and never visits a track.
+/// The grid has its own copy of all that a search needs, which so reads a few pages of memory and not one a device.
 pub struct Listed {
+    pub id: DeviceId,
     pub estimate: Estimate,
     /// The device's index in `by_id`.
     pub slot: usize,
@@ -44,18 +45,15 @@ impl Devices {
         self.by_id.len()
     }
 
-    pub fn id(&self, slot: usize) -> &DeviceId {
-        self.by_id.get_index(slot).expect("the grid lists only known devices").0
-    }
-
     pub fn estimate(&self, id: &str) -> Option<Estimate> {
         self.by_id.get(id.as_bytes()).map(|device| device.track.estimate)
     }
 
     /// Those within a straight `reach_m` of `centre`.
     pub fn available_within(&self, centre: Spot, reach_m: f64) -> Vec<&Listed> {
-        let mut found: Vec<&Listed> = Vec::new();
-        for cube in self.available.around(centre, reach_m) {
+        let cubes = self.available.around(centre, reach_m);
+        let mut found: Vec<&Listed> = Vec::with_capacity(cubes.iter().map(|cube| cube.len()).sum());
+        for cube in cubes {
             found.extend(cube);
         }
         // `retain` would branch on each, and the processor would guess wrong too often to read ahead.
@@ -69,22 +67,17 @@ impl Devices {
     }
 
     /// Reads these devices into the processor's cache ahead of their fixes.
-    ///
-    /// Among a million, a fix is mostly four waits for memory. In loops as short as these, many of the waits overlap.
     pub fn warm<'id>(&self, ids: impl Iterator<Item = &'id str>) {
         let hashes: Vec<u64> = ids.map(|id| self.by_id.hasher().hash_one(id.as_bytes())).collect();
         // Comparing the ids would be the very wait that is to be avoided, and a wrong guess does no harm.
         let guess = |hash| self.by_id.raw_entry_v1().from_hash(hash, |_| true);
         let known: Vec<(&DeviceId, &Device)> = hashes.into_iter().filter_map(guess).collect();
-        for (id, device) in &known {
-            id.warm();
-            device.track.warm();
-            black_box(device.berth);
+        for &(id, device) in &known {
+            prefetch(id);
+            prefetch(device);
         }
-        let listed: Vec<&Listed> =
-            known.iter().filter_map(|(_, device)| device.berth).map(|berth| self.available.get(berth)).collect();
-        for listed in listed {
-            black_box((listed.estimate.time, listed.rests_until));
+        for berth in known.iter().filter_map(|(_, device)| device.berth) {
+            prefetch(&self.available.get(berth).estimate);
         }
     }
 
@@ -117,14 +110,16 @@ impl Devices {
     /// Brings the grid into line with the device's estimate.
     fn list(&mut self, slot: usize) {
         let Device { track: Track { estimate, .. }, berth, rests_until } = self.by_id[slot];
-        let listed = Listed { estimate, slot, rests_until };
         if !estimate.is_available() {
             self.unlist(slot);
         } else if let Some(berth) = berth.filter(|berth| berth.covers(estimate.spot)) {
-            *self.available.get_mut(berth) = listed;
+            let listed = self.available.get_mut(berth);
+            (listed.estimate, listed.rests_until) = (estimate, rests_until);
         } else {
             self.unlist(slot);
-            self.by_id[slot].berth = Some(self.available.insert(estimate.spot, listed));
+            let (id, device) = self.by_id.get_index_mut(slot).expect("it was there a moment ago");
+            let listed = Listed { id: id.clone(), estimate, slot, rests_until };
+            device.berth = Some(self.available.insert(estimate.spot, listed));
         }
     }
 

@@ -1,7 +1,6 @@
 //! A device's id, kept where it is used. Among a million, one on the heap would be another wait for memory.
 
 use std::borrow::Borrow;
-use std::hint::black_box;
 
 use smallvec::SmallVec;
 
@@ -14,11 +13,6 @@ pub struct DeviceId(SmallVec<[u8; INLINE_BYTES]>);
 impl DeviceId {
     pub fn as_str(&self) -> &str {
         str::from_utf8(&self.0).expect("an id is made from text")
-    }
-
-    /// Reads both ends into the processor's cache.
-    pub(crate) fn warm(&self) {
-        black_box((self.0.first().copied(), self.0.last().copied()));
     }
 }
 

@@ -4,6 +4,7 @@
 //! the state of the person's `motion`. The resulting [`Estimate`] goes into a `grid`, where [`Presence::near`] finds
 //! it. Nothing here reads a clock, a file or a socket: times are arguments, in seconds since the epoch.
 
+mod cache;
 mod cells;
 mod devices;
 mod earth;
@@ -16,6 +17,7 @@ mod journal;
 mod json;
 mod lately;
 mod motion;
+mod points;
 mod presence;
 mod track;
 mod window;
@@ -27,4 +29,5 @@ pub use fix::{Activity, Fix, Reading};
 pub use hull::hull;
 pub use id::DeviceId;
 pub use json::{BadBatch, MAX_BATCH};
+pub use points::Points;
 pub use presence::{Counts, Presence, Sighting};

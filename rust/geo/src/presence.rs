@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::{Mutex, MutexGuard};
 
+use crate::cache::prefetch;
 use crate::cells::Frequented;
 use crate::devices::{Devices, Listed};
 use crate::earth::{LatLon, Spot, arc_m, chord_m};
@@ -137,14 +138,13 @@ impl Presence {
             ranks.select_nth_unstable(limit);
             ranks.truncate(limit);
         }
-        // The ids lie all over memory; in a loop of their own, the waits for them overlap.
         for rank in &ranks {
-            devices.id(found[rank.index()].slot).warm();
+            prefetch(&found[rank.index()].id);
         }
         ranks.sort_unstable();
         let sight = |rank: Rank| {
-            let Listed { estimate, slot, .. } = found[rank.index()];
-            Sighting::new(devices.id(*slot).clone(), estimate, estimate.spot.chord_m2(centre), rank.chance())
+            let Listed { id, estimate, .. } = found[rank.index()];
+            Sighting::new(id.clone(), estimate, estimate.spot.chord_m2(centre), rank.chance())
         };
         ranks.into_iter().map(sight).collect()
     }

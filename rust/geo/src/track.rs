@@ -1,6 +1,5 @@
 //! All that is known of one device.
 
-use std::hint::black_box;
 use std::num::NonZeroU32;
 
 use crate::earth::Spot;
@@ -39,12 +38,6 @@ impl Track {
     /// A track from the future is left over from before the server's clock was set back.
     pub fn is_current(&self, now: f64) -> bool {
         (-MAX_CLOCK_LEAD_S..MAX_AGE_S).contains(&(now - self.newest))
-    }
-
-    /// Reads a little of each part into the processor's cache, which fetches the rest of the part with it.
-    pub fn warm(&self) {
-        black_box((self.estimate.time, self.newest, self.motion.speed_mps, self.stay_at.0[0]));
-        self.window.warm();
     }
 
     pub fn add(&mut self, fix: &Fix, now: f64) {

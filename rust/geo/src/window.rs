@@ -1,7 +1,5 @@
 //! A device's few most telling fixes, and the position that they add up to.
 
-use std::hint::black_box;
-
 use arrayvec::ArrayVec;
 
 use crate::earth::{LatLon, Spot, dot};
@@ -57,10 +55,6 @@ impl Window {
         let mut window = Self(ArrayVec::new());
         window.admit(first, 0.0, 0.0);
         window
-    }
-
-    pub fn warm(&self) {
-        black_box([0, 3, 6].map(|index| self.0.get(index).map(|sample| sample.age_s)));
     }
 
     /// Moves on by `elapsed_s` to a new fix, and drops the fixes from places that the person has left.

@@ -9,7 +9,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[pymodule(name = "_geo")]
 mod geo {
     use closeup_geo::{self as core, Activity, BadBatch, Counts, LatLon, Reading};
-    use pyo3::exceptions::PyValueError;
+    use pyo3::buffer::PyBuffer;
+    use pyo3::exceptions::{PyIndexError, PyValueError};
     use pyo3::prelude::*;
 
     /// Some 100 fixes, or 0.05 ms. For less, getting the interpreter back can cost far more than the work.
@@ -17,6 +18,10 @@ mod geo {
 
     fn refuse(problem: impl ToString) -> PyErr {
         PyValueError::new_err(problem.to_string())
+    }
+
+    fn no_such_row() -> PyErr {
+        PyIndexError::new_err("There is no point with this row.")
     }
 
     fn at(lat: f64, lon: f64) -> PyResult<LatLon> {
@@ -54,6 +59,26 @@ mod geo {
     #[pyfunction]
     fn snap(lat: f64, lon: f64, cell_m: f64) -> PyResult<(f64, f64)> {
         core::snap(at(lat, lon)?, cell_m).map(degrees).map_err(refuse)
+    }
+
+    #[pyclass(frozen, module = "closeup._geo")]
+    struct Points(core::Points);
+
+    #[pymethods]
+    impl Points {
+        #[new]
+        fn new(py: Python<'_>, lats: PyBuffer<f64>, lons: PyBuffer<f64>) -> PyResult<Self> {
+            let degrees = lats.to_vec(py)?.into_iter().zip(lons.to_vec(py)?);
+            py.detach(|| degrees.map(|(lat, lon)| at(lat, lon)).collect::<PyResult<_>>().map(Self))
+        }
+
+        fn nearest(&self, rows: Vec<usize>, lat: f64, lon: f64, limit: usize) -> PyResult<Vec<usize>> {
+            self.0.nearest(&rows, at(lat, lon)?, limit).ok_or_else(no_such_row)
+        }
+
+        fn distance_m(&self, row: usize, lat: f64, lon: f64) -> PyResult<f64> {
+            self.0.distance_m(row, at(lat, lon)?).ok_or_else(no_such_row)
+        }
     }
 
     #[pyclass(frozen, get_all, module = "closeup._geo")]
@@ -130,6 +155,10 @@ mod geo {
     impl Sightings {
         fn __len__(&self) -> usize {
             self.0.len()
+        }
+
+        fn devices(&self) -> Vec<&str> {
+            self.0.as_slice().iter().map(|seen| seen.device.as_str()).collect()
         }
 
         fn __iter__(this: PyRef<'_, Self>) -> PyRef<'_, Self> {

@@ -1,4 +1,4 @@
-use closeup_geo::{LatLon, snap};
+use closeup_geo::{LatLon, Points, snap};
 use proptest::prelude::*;
 
 use crate::{anywhere, bearing, haversine_m, seeded};
@@ -9,6 +9,29 @@ proptest! {
     #[test]
     fn distance_matches_the_haversine_formula(a in anywhere(), b in anywhere()) {
         prop_assert!((a.distance_m(b) - haversine_m(a, b)).abs() <= 1e-6 + 1e-7 * haversine_m(a, b));
+    }
+
+    #[test]
+    fn the_nearest_points_are_those_that_the_haversine_formula_puts_first(
+        here in anywhere(),
+        all in prop::collection::vec(anywhere(), 20),
+        rows in prop::collection::vec(0..20usize, 0..40),
+        limit in 0..25usize,
+    ) {
+        let points: Points = all.iter().copied().collect();
+        let mut scan = rows.clone();
+        scan.sort_unstable();
+        scan.dedup();
+        scan.sort_by(|&a, &b| haversine_m(here, all[a]).total_cmp(&haversine_m(here, all[b])));
+        let found = points.nearest(&rows, here, limit).unwrap();
+        prop_assert_eq!(found.len(), scan.len().min(limit));
+        for (row, expected) in found.into_iter().zip(scan) {
+            let expected_m = haversine_m(here, all[expected]);
+            // Near the far side of the globe, a millimetre of the straight line is many metres along the ground.
+            let slack_m = if expected_m < 1.9e7 { 0.1 } else { 1000.0 };
+            prop_assert!((points.distance_m(row, here).unwrap() - expected_m).abs() < slack_m);
+        }
+        prop_assert_eq!(points.nearest(&[20], here, limit), None);
     }
 
     #[test]
