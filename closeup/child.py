@@ -4,6 +4,7 @@ The process ends with its pipe, so it outlives no server.
 """
 
 import asyncio
+import gc
 import logging
 import os
 import pickle
@@ -14,7 +15,7 @@ from contextlib import suppress
 from functools import cache
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 
-from closeup.domain import Problem, Unavailable
+from closeup.domain import COLLECT_AFTER, Problem, Unavailable
 
 log = logging.getLogger(__name__)
 
@@ -100,6 +101,7 @@ def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and the server decides when to end
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     os.nice(NICENESS)
+    gc.set_threshold(COLLECT_AFTER)
     requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not pass for a reply
     messages = iter(lambda: requests.read(int.from_bytes(requests.read(SIZE_BYTES))), b"")

@@ -17,6 +17,8 @@ MINUTE = 60.0
 HOUR = 60 * MINUTE
 DAY = 24 * HOUR
 METRES_PER_DEGREE = 111_195
+# New objects between garbage collections. At the usual 700, a burst of requests or rows is walked again and again.
+COLLECT_AFTER = 20_000
 
 Kind = Literal["yes_no", "choice", "open"]
 Activity = Literal["still", "walking", "running", "cycling", "vehicle"]

@@ -5,10 +5,8 @@ from pkgutil import resolve_name
 
 import click
 
-from closeup.domain import Problem
+from closeup.domain import COLLECT_AFTER, Problem
 
-# New objects between collections. At the usual 700, a burst of requests or of rows is walked through again and again.
-COLLECT_AFTER = 20_000
 COMMANDS = {
     "serve": "closeup.cli.serve:serve",
     "search": "closeup.cli.search:search",

@@ -66,6 +66,7 @@ class Search:
         self._found: dict[int, Candidate] = {}
         self._seen = set(layer.hidden)
         self._chains = {tuple(reading.terms)}  # names whose nearest branches have been sought
+        self._around: Query | None = None
         self._unasked: Query | None = None  # of the world beyond the searcher's region
         self._best_wording = self._best_cost = math.inf
 
@@ -73,6 +74,8 @@ class Search:
         """Unless `loosely`, only places that answer every word are sought."""
         reading = self._reading
         self._whole(named)
+        if self._best_wording > CLOSE and self._index.bears(reading.letters):  # the spaces are in the wrong places
+            self._very_name()
         enough = ranking.VERBATIM if loosely else CLOSE
         if self._best_wording > (CLOSE if reading.has_guessed else enough) and reading.widen():
             self._seen = set(self._hidden)
@@ -120,9 +123,12 @@ class Search:
             self._consider(self._index.atlas.points.nearest(rows, *self._near, nearest))
         if missed and field is named:
             self._unasked = query if regional else None
-            self._consider(self._pick(marked(whole_name(self._reading.letters)), 2, 0))
+            self._very_name()
         if len(rows) > wanted or regional:
             self._branches()
+
+    def _very_name(self) -> None:
+        self._consider(self._pick(marked(whole_name(self._reading.letters)), 2, 0))
 
     def _related(self) -> None:
         """Nearby names with the query's first or rarest word: other spellings of the same chain or site."""
@@ -180,7 +186,9 @@ class Search:
         return row in self._found and self._found[row].wording <= ranking.VERBATIM
 
     def _local(self, query: Query) -> Query:
-        return all_of([query, around(self._near, LOCAL_LEVEL)]) if self._near else query
+        if self._near and not self._around:
+            self._around = around(self._near, LOCAL_LEVEL)
+        return all_of([query, self._around]) if self._around else query
 
     def _regional(self, query: Query, field: Field, choices: Choices) -> Query | None:
         """A query kept to the searcher's region, if its words are too common to follow round the world."""

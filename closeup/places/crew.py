@@ -13,8 +13,6 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-import msgspec
-
 from closeup.batches import Batches
 from closeup.child import Child
 from closeup.domain import MINUTE, Point, Unavailable
@@ -32,7 +30,6 @@ BATCH = 8  # measured: fewer spend more on the trip, and more leave a process wi
 MOST_WAITING = 4096  # about a second of work
 
 LookUp = tuple[str, Point | None, int]
-_decode = msgspec.msgpack.Decoder(list[list[Place]]).decode  # a quarter of the time of pickles
 
 
 class _Desk:
@@ -46,8 +43,8 @@ class _Desk:
         self._layers = [Layer(held.get(folder) or Index(folder), hidden) for folder, hidden in layers]
         gc.freeze()  # or each full collection would walk the vocabulary
 
-    def find(self, look_ups: list[LookUp]) -> bytes:
-        return msgspec.msgpack.encode([find(self._layers, *look_up) for look_up in look_ups])
+    def find(self, look_ups: list[LookUp]) -> list[list[Place]]:
+        return [find(self._layers, *look_up) for look_up in look_ups]
 
 
 class Crew:
@@ -87,7 +84,7 @@ class Crew:
     async def _find_with(self, child: Child[_Desk], look_ups: list[LookUp]) -> list[list[Place]]:
         if self._held:
             with suppress(Unavailable, RuntimeError):  # done singly, only a look-up that is at fault fails
-                return _decode(await child.call(_Desk.find, look_ups))
+                return await child.call(_Desk.find, look_ups)
         raise _StoodDown
 
     async def _brief(self, layers: Sequence[Layer]) -> None:

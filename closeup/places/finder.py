@@ -76,7 +76,7 @@ def _beside_a_landmark(
 ) -> list[Candidate]:
     """For "cafe near the station" and "Costa Waverley": the branches there, even with no address to show it."""
     said = len(parts := _WHERE.split(query, maxsplit=1)) == 2
-    if not said and not (parts := _brand_and_rest(reading, found)):
+    if not said and not (parts := _brand_and_rest(layers, reading, found)):
         return []
     _, landmarks = _candidates(layers, parts[1], near, 1)
     landmark = min(landmarks, key=_cost, default=None)
@@ -96,7 +96,7 @@ def _beside_a_landmark(
     return beside
 
 
-def _brand_and_rest(reading: Reading, found: list[Candidate]) -> list[str]:
+def _brand_and_rest(layers: Sequence[Layer], reading: Reading, found: list[Candidate]) -> list[str]:
     """A query cut where a chain's name ends or a landmark's begins."""
     count = len(reading.terms)
     brands, rests = {bits(0, at): at for at in range(1, count)}, {bits(at, count): at for at in range(1, count)}
@@ -105,6 +105,9 @@ def _brand_and_rest(reading: Reading, found: list[Candidate]) -> list[str]:
         return []
     at = (brands | rests)[min(cutting, key=_wording).covered]
     brand, rest = reading.terms[:at], reading.terms[at:]
+    is_chain = any(each.covered == bits(0, at) and each.entry.in_chain for each in cutting)
+    if not (is_chain or any(layer.index.bears("".join(brand)) for layer in layers)):
+        return []
     return [] if KIND_TERMS.issuperset(brand) or KIND_TERMS.issuperset(rest) else [" ".join(brand), " ".join(rest)]
 
 

@@ -5,7 +5,6 @@ from bisect import bisect_left
 from pathlib import Path
 
 import msgspec
-import numpy as np
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extract
 
@@ -72,7 +71,7 @@ class Vocabulary(msgspec.Struct):
         first, end = _span(self.forwards, start)
         if end - first <= limit:
             return self.forwards[first:end]
-        return [self.forwards[first + at] for at in np.argpartition(self.uses[first:end], -limit)[-limit:].tolist()]
+        return [self.forwards[at] for at in sorted(range(first, end), key=self.uses.__getitem__)[-limit:]]
 
     def corrections(self, word: str) -> list[tuple[str, int]]:
         """Spellings within a slip or two of a word, with the number of slips.
