@@ -70,7 +70,7 @@ class Identities:
     def remembered(self, secret: str) -> Caller | None:
         """Whose secret this is, if that is known without the database."""
         digest = digest_of(secret)
-        return self._tokens.get(digest) or self._of_keys.get(digest)
+        return (None if secret.startswith(KEY_PREFIX) else self._tokens.get(digest)) or self._of_keys.get(digest)
 
     async def look_up(self, secret: str) -> Caller:
         digest, revocations = digest_of(secret), self._revocations

@@ -62,7 +62,7 @@ class Answering:
         author = authors.author(connection, device, id)
         _check(question, author, draft)
         answer = self._weighed(connection, question, author, draft)
-        earlier = answers.take_back(connection, id, device)
+        earlier = answers.take_back(connection, id, device) if author.answered else None
         if earlier and earlier.hidden:
             raise Forbidden("Your earlier answer to this question was hidden, so it takes no other from you.")
         if earlier and earlier.choice == answer.choice and (answer.choice is not None or earlier.text == answer.text):
@@ -78,7 +78,7 @@ class Answering:
         after = inviting.end(connection, after, [device], "answered", now)
         after = inviting.end_if_settled(connection, after, now)
         notices.answered(connection, after, now)
-        return questions.save(connection, after, shows=True), earlier is None
+        return questions.save(connection, after, shows=True, only_answers=True), earlier is None
 
     def _weighed(self, connection: Connection, question: Question, author: Author, draft: Answer) -> Answer:
         now, choices, record = draft.created_at, len(question.choices), author.record

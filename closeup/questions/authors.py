@@ -31,6 +31,7 @@ class Author(NamedTuple):
     source: str | None
     record: Record
     asked: bool  # the question at hand
+    answered: bool
     cohort: str | None  # that others from this source have there
     blocked: bool  # by whoever wrote it
 
@@ -42,7 +43,7 @@ def author(connection: Connection, device: str, question: str = "") -> Author:
         raise Unauthorized("This device has been erased; make a new one with POST /v1/devices.")
     if row.banned_at is not None:
         raise Forbidden("The operator has barred this device from posting; ask them if you think that is a mistake.")
-    return Author(device, row.source, record_of(row), row.asked, row.cohort, row.blocked)
+    return Author(device, row.source, record_of(row), row.asked, row.answered, row.cohort, row.blocked)
 
 
 def record_of(row: AnyRow) -> Record:

@@ -1,6 +1,7 @@
 """A question as everyone may see it: nothing here identifies, locates or counts the people around it."""
 
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -57,6 +58,7 @@ class PublicQuestion(Struct, frozen=True):
     verdict: PublicVerdict | None
 
 
+@lru_cache(maxsize=1 << 14)  # each change to a question shows all its times again
 def moment(seconds: float) -> datetime:
     return datetime.fromtimestamp(int(seconds), UTC)
 

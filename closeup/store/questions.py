@@ -13,13 +13,14 @@ from closeup.store.prepared import Prepared
 from closeup.store.tables import followers, questions, spots
 from closeup.store.tables import invitations as invitation_table
 
-_CHANGING = ("wanted_at", "expires_at", "closed", "hidden", "reach", "version", "revision", "tally")
+_COUNTS = ("version", "revision", "tally")
+_CHANGING = ("wanted_at", "expires_at", "closed", "hidden", "reach", *_COUNTS)
 _FIXED = ("id", "spot", "text", "kind", "choices", "fresh_s", "created_at")
 
 _ONE = select(questions).where(questions.c.id == bindparam("id"))
 _LOCK = _ONE.with_for_update(key_share=True)
 _LOCK_REVISION = Prepared(_LOCK.with_only_columns(questions.c.revision))
-_SAVE = Prepared(
+_UPDATE = (
     update(questions)
     .where(questions.c.id == bindparam("key"))
     .values(
@@ -29,6 +30,7 @@ _SAVE = Prepared(
         ),
     )
 )
+_SAVE, _SAVE_COUNTS = Prepared(_UPDATE), Prepared(_UPDATE)
 _OPEN_AT = select(questions).where(~questions.c.closed, questions.c.spot == bindparam("spot"))
 
 
@@ -62,13 +64,21 @@ def add(connection: Connection, question: Question) -> None:
     connection.execute(insert(questions), fields | asdict(question.site))
 
 
-def save(connection: Connection, question: Question, *, shows: bool, newly_invited: int = 0) -> Question:
-    """Write back a locked question. `shows` says whether users can see the change."""
+def save(
+    connection: Connection, question: Question, *, shows: bool, newly_invited: int = 0, only_answers: bool = False
+) -> Question:
+    """Write back a locked question. `shows` says whether users can see the change.
+
+    With `only_answers`, the columns that an answer leaves alone are not set, which spares their four indexes.
+    """
     question = replace(question, revision=question.revision + 1, version=question.version + shows)
-    fields = {name: getattr(question, name) for name in _CHANGING}
-    fields["ungraded"] = question.closed and bool(question.answers)
+    fields = {name: getattr(question, name) for name in (_COUNTS if only_answers else _CHANGING)}
+    if not only_answers:
+        fields["ungraded"] = question.closed and bool(question.answers)
     answered_at = question.answers[0].created_at if question.answers else None
-    _SAVE.all(connection, fields | {"key": question.id, "newly_invited": newly_invited, "answered_at": answered_at})
+    (_SAVE_COUNTS if only_answers else _SAVE).all(
+        connection, fields | {"key": question.id, "newly_invited": newly_invited, "answered_at": answered_at}
+    )
     return question
 
 

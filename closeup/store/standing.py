@@ -29,6 +29,7 @@ _AUTHOR = Prepared(
         devices.c.record,
         devices.c.banned_at,
         exists().where(_THIS, followers.c.asked).label("asked"),
+        exists().where(answers.c.question == bindparam("question"), answers.c.device == devices.c.id).label("answered"),
         case((devices.c.source.is_not(None), _COHORT.scalar_subquery())).label("cohort"),
         _BLOCKED.label("blocked"),
     ).where(devices.c.id == bindparam("device"))
