@@ -8,7 +8,7 @@ from starlette.responses import Response
 from starlette.routing import Route, WebSocketRoute
 
 from closeup.api import openapi, pages, problems, reference
-from closeup.api.catalogue import OPERATIONS
+from closeup.api.catalogue import BUSIEST_FIRST
 from closeup.api.door import Door
 from closeup.api.endpoints import Endpoint, Operation
 from closeup.api.metrics import Meters
@@ -27,7 +27,7 @@ def create_app(services: Services, *, demo: bool = False) -> Starlette:
 
     app = Starlette(
         routes=[
-            *map(route, OPERATIONS),
+            *map(route, BUSIEST_FIRST),
             WebSocketRoute("/v1/stream", Stream(services, door)),
             Route("/openapi.json", Response(document, media_type="application/json"), methods=["GET"]),
             Route("/reference", reference.page(document), methods=["GET"]),

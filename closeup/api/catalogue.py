@@ -1,4 +1,4 @@
-"""Every operation of the API. Routes are tried in order, so the busiest come first."""
+"""Every operation of the API."""
 
 from closeup.api import (
     admin,
@@ -42,3 +42,6 @@ MODULES = (
     keys,
 )
 OPERATIONS = [operation for module in MODULES for operation in module.operations]
+# Routes are tried in order, at 2 µs each.
+_BUSIEST = (locations.report, search.search, search.find_places, questions.answer)
+BUSIEST_FIRST = sorted(OPERATIONS, key=lambda operation: operation.handler not in _BUSIEST)

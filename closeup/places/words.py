@@ -17,6 +17,7 @@ _ENDING = re.compile(r"'(?=(?:s|t|ll|re)\b)")
 _SPELLED_OUT = re.compile(r"\b[a-z](?:(?:\. ?| ?& ?| )[a-z]\b(?!'))+")
 _PARTING = re.compile(r"[\s.&]")
 _QUALIFIER = re.compile(r"\s*[(\[（][^)\]）]*[)\]）]?|\s*[@|].*|\s+[-–—]\s.*|[,:]\s.*")
+_QUALIFYING = frozenset("([（@|-–—,:")  # looking for these takes a fifth of the time of that
 
 FEWEST_INITIALS, MOST_INITIALS = 3, 7  # two letters would stand for hundreds of names
 # They join or decorate a name, and people leave them out.
@@ -123,7 +124,7 @@ def terms(text: str) -> list[str]:
 
 def without_qualifier(name: str) -> str:
     """A name less its branch or remark: what stands in brackets, or after @, a dash, a colon or a comma."""
-    return _QUALIFIER.sub("", name)
+    return name if _QUALIFYING.isdisjoint(name) else _QUALIFIER.sub("", name)
 
 
 def initials(found: list[str]) -> set[str]:

@@ -3,6 +3,7 @@
 import zlib
 from array import array
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
@@ -29,6 +30,7 @@ LANDMARKS_TRIED = 8  # on each side along the curve
 WRITER_BYTES = 4_000_000_000
 
 _encode = msgspec.msgpack.encode
+_fleeting_term = term.__wrapped__  # for words that are seen once, and would push the common ones out of the cache
 
 
 def write_index(folder: Path, batches: Iterable[Batch]) -> None:
@@ -37,14 +39,20 @@ def write_index(folder: Path, batches: Iterable[Batch]) -> None:
     index.register_tokenizer("trigrams", tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.ngram(3, 3)).build())
     writer = index.writer(WRITER_BYTES, 1)
     arrays = _write_places(writer, drafts, vocabulary)
-    writer.commit()
+    with ThreadPoolExecutor(1) as beside:
+        committing = beside.submit(writer.commit)  # a tenth of the whole time, and outside the interpreter's lock
+        _save(folder, arrays, drafts, vocabulary)
+    committing.result()
     writer.wait_merging_threads()
+    (folder / CHECKSUMS).write_bytes(checksums(folder))
+
+
+def _save(folder: Path, arrays: dict[str, NDArray[Any]], drafts: Drafts, vocabulary: Vocabulary) -> None:
     ranks = atlas.showing_ranks(drafts.lats, drafts.lons, drafts.prominences)
     prominent = np.lexsort((ranks, -drafts.prominences, -drafts.draws))[:MOST_PROMINENT]
     for name, values in dict(arrays, lats=drafts.lats, lons=drafts.lons, ranks=ranks, prominent=prominent).items():
         np.save(folder / name, values)
     vocabulary.save(folder / "vocabulary")
-    (folder / CHECKSUMS).write_bytes(checksums(folder))
 
 
 def _write_places(writer: tantivy.IndexWriter, drafts: Drafts, vocabulary: Vocabulary) -> dict[str, NDArray[Any]]:
@@ -59,7 +67,7 @@ def _write_places(writer: tantivy.IndexWriter, drafts: Drafts, vocabulary: Vocab
         if landmark >= 0 and not draft.record.address:
             draft.record.address = f"near {decode_draft(drafts.packed[landmark]).record.name}"
         for left, right in pairwise(draft.words):
-            if len(right) > 1 and (joined := term(left + right)) in vocabulary.named and joined.isalpha():
+            if len(right) > 1 and (joined := _fleeting_term(left + right)) in vocabulary.named and joined.isalpha():
                 vocabulary.halves[joined] = f"{term(left)} {term(right)}"
         entry = _entry(draft, standing, weight)
         entries += _encode(entry)
