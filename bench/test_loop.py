@@ -6,6 +6,7 @@ import sqlite3
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from itertools import islice
 
@@ -43,6 +44,22 @@ def test_requests_beside_an_empty_app(city, city_server, compare):
     with empty_app() as empty:
         for work, (requests, each) in loads.items():
             compare(work, hammer(city_server.url, requests).times(each), "an empty Starlette app", hammer(empty, fixes))
+
+
+def test_a_fix_while_searches_and_look_ups_come_without_pause(city, city_server, compare):
+    fix = [Request("POST", "/v1/locations", Phone(city_server).token, json.dumps(city.fix()))]
+    alone = hammer(city_server.url, fix, connections=1)
+    for work, requests in (("place look-ups", city.look_ups()), ("live searches", city.searches())):
+        with ThreadPoolExecutor(1) as beside:
+            flood = beside.submit(hammer, city_server.url, list(islice(requests, 30_000)), seconds=9)
+            time.sleep(4)
+            compare(
+                f"one fix at a time, in a flood of {work}",
+                hammer(city_server.url, fix, connections=1),
+                "at rest",
+                alone,
+            )
+            flood.result()
 
 
 async def test_answers_beside_bare_commits(city, city_server, compare, tmp_path):

@@ -145,12 +145,14 @@ def test_import_restart_and_latency(copies, request, tmp_path, compare, capsys):
     began = time.perf_counter()
     with server:
         restart_s, count = time.perf_counter() - began, server.http.get("/v1/status").json()["places"]
-    find, seconds = asyncio.run(opened(tmp_path / "data")).find, []
-    for query, near in look_ups(places, 5000):
-        began = time.perf_counter()
-        find(query, near, 10)
-        seconds.append(time.perf_counter() - began)
-    compare(f"find a place among {count:,}, in process", Timing.of(seconds))
+    find, queries = asyncio.run(opened(tmp_path / "data")).find, list(look_ups(places, 10_000))
+    for how, some in ("with", queries[:5000]), ("without", [(query, None) for query, _ in queries[5000:]]):
+        seconds = []
+        for query, near in some:
+            began = time.perf_counter()
+            find(query, near, 10)
+            seconds.append(time.perf_counter() - began)
+        compare(f"find a place among {count:,}, in process, {how} a position", Timing.of(seconds))
     with capsys.disabled():
         print(
             f"\n{len(places) * copies:,} records: import {import_s:.1f} s ({usage.ru_utime + usage.ru_stime:.1f} s of "
