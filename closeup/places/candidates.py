@@ -112,11 +112,13 @@ class Search:
         if not all(choices):
             return
         query, nearest = _every(field, choices), max(BRANCHES, wanted // 2)
-        regional = self._regional(query, field, choices)
+        regional = self._regional(query, share := self._affordable(field, choices))
         rows = self._index.best(regional or query, wanted + SPARE)
         self._consider(rows[:wanted])
         missed = bool(regional)  # whether a place that bears the very name may have been left out
-        if len(rows) == wanted + SPARE or (len(rows) > wanted and not self._near):
+        if share < 1 and not self._near and max(map(len, choices)) > 1:
+            missed = True  # guesses at common words are not worth a second pass over the whole world
+        elif len(rows) == wanted + SPARE or (len(rows) > wanted and not self._near):
             self._consider(picked := self._pick(query, nearest, min(map(sum, self._uses(field, choices)))))
             missed = not any(map(self._is_verbatim, picked))
         elif len(rows) > wanted and self._near:
@@ -134,7 +136,8 @@ class Search:
         """Nearby names with the query's first or rarest word: other spellings of the same chain or site."""
         reading = self._reading
         words = {*reading.choices[0][:1], *reading.choices[reading.weights.index(max(reading.weights))]}
-        if sum(map(self._index.vocabulary.in_names, words)) > len(self._found):
+        has_more = sum(map(self._index.vocabulary.in_names, words)) > len(self._found)
+        if has_more and (self._near or self._affordable(named, [list(words)]) >= 1):
             self._consider(self._index.best(self._local(_every(named, [sorted(words)])), BRANCHES))
 
     def _partial(self) -> None:
@@ -146,13 +149,10 @@ class Search:
         # Tantivy weighs a term by its own rarity, which would flatter an odd guess at a common word.
         if each := {meant: Query.boost_query(named(meant), gain / fill) for meant, (_, gain, fill) in senses.items()}:
             query = any_of(list(each.values()))
-            regional = self._regional(query, named, [list(each)])
+            regional = self._regional(query, self._affordable(named, [list(each)]))
             self._here_and_further(query, regional or query)
-            if (
-                regional
-                and self._best_wording > CLOSE
-                and (rare := rarest(each, self._index.vocabulary.in_names, MOST_READ))
-            ):
+            rare = rarest(each, self._index.vocabulary.in_names, MOST_READ) if regional else []
+            if rare and self._best_wording > CLOSE:
                 self._consider(self._index.best(any_of([each[meant] for meant in rare]), CANDIDATES))
             self._branches()
 
@@ -190,12 +190,14 @@ class Search:
             self._around = around(self._near, LOCAL_LEVEL)
         return all_of([query, self._around]) if self._around else query
 
-    def _regional(self, query: Query, field: Field, choices: Choices) -> Query | None:
-        """A query kept to the searcher's region, if its words are too common to follow round the world."""
-        if not self._near or self._index.count < ONE_REGION:
-            return None
-        share = MOST_READ / max(self._index.postings(self._uses(field, choices)), 1)
-        return all_of([query, self._index.region(self._near, share)]) if share < 1 else None
+    def _affordable(self, field: Field, choices: Choices) -> float:
+        """The share of the places among which these words can be sought. Under 1, they are too common for all."""
+        if self._index.count < ONE_REGION:
+            return 1
+        return MOST_READ / max(self._index.postings(self._uses(field, choices)), 1)
+
+    def _regional(self, query: Query, share: float) -> Query | None:
+        return all_of([query, self._index.region(self._near, share)]) if self._near and share < 1 else None
 
     def _uses(self, field: Field, choices: Choices) -> list[list[int]]:
         uses = self._index.vocabulary.in_names if field is named else self._reading.uses
