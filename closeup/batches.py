@@ -32,7 +32,8 @@ class Batches(Generic[Item, Result]):
         return await result
 
     async def drained(self) -> None:
-        await asyncio.gather(*self._draining)
+        if self._draining:
+            await asyncio.wait(self._draining)  # which, cancelled, leaves them be
 
     async def _drain(self, lane: Lane[Item, Result]) -> None:
         while batch := self._waiting[: self._size(len(self._waiting))]:

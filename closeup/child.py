@@ -26,8 +26,12 @@ T = TypeVar("T")
 MOST_WAITING = 200  # a second or two of look-ups: past that, a refusal is kinder than a wait
 NICENESS = 5  # where cores are short, the event loop gets three parts in four
 SIZE_BYTES = 4
-# -P keeps the working folder off the path, where a stray `closeup` or `numpy` would be run instead.
-COMMAND = sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"
+
+
+def command(main: Callable[[], None]) -> list[str]:
+    """What runs a module's function as a program."""
+    # -P keeps the working folder off the path, where a stray `closeup` or `numpy` would be run instead.
+    return [sys.executable, "-P", "-c", f"from {main.__module__} import {main.__name__} as main; main()"]
 
 
 class Child(Generic[Held]):
@@ -89,7 +93,7 @@ class Child(Generic[Held]):
 
 async def _start() -> asyncio.subprocess.Process:
     pipe, one_thread = asyncio.subprocess.PIPE, {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
-    return await asyncio.create_subprocess_exec(*COMMAND, stdin=pipe, stdout=pipe, env=os.environ | one_thread)
+    return await asyncio.create_subprocess_exec(*command(serve), stdin=pipe, stdout=pipe, env=os.environ | one_thread)
 
 
 def _frame(value: object) -> bytes:

@@ -16,13 +16,13 @@ from pathlib import Path
 
 import msgspec
 
+from closeup.child import NICENESS, SIZE_BYTES, command
 from closeup.domain import Unavailable
 from closeup.places.drafts import Batch
 from closeup.places.writing import write_index
 from closeup.store.places import Record
 
 BUILT_IN_PLACE = 2000  # records that a thread indexes sooner than another process could start
-SIZE_BYTES = 8  # before each batch in the pipe; a size of 0 ends them
 
 _decode = msgspec.msgpack.Decoder(Batch).decode
 
@@ -43,7 +43,7 @@ class Builder:
         if self._process is None:
             await asyncio.to_thread(write_index, self._folder, map(_decode, self._waiting))
             return self._folder
-        _, complaint = await self._process.communicate(bytes(SIZE_BYTES))
+        _, complaint = await self._process.communicate(bytes(SIZE_BYTES))  # a size of 0 ends the batches
         if self._process.returncode:
             cause = complaint.decode(errors="replace").strip().rpartition("\n")[2] or "it was killed"
             raise Unavailable(f"The index of places could not be built ({cause}); check free disk and memory.")
@@ -56,9 +56,7 @@ class Builder:
 
     async def _send(self) -> None:
         if self._process is None:
-            # -P keeps the working folder off the path, where a stray `closeup` or `numpy` would be run instead.
-            command = sys.executable, "-P", "-c", f"from {__name__} import main; main()", str(self._folder)
-            self._process = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stderr=PIPE)
+            self._process = await asyncio.create_subprocess_exec(*command(main), self._folder, stdin=PIPE, stderr=PIPE)
         assert self._process.stdin
         with suppress(ConnectionError):  # `finish` tells why it has gone
             while self._waiting and self._process.returncode is None:
@@ -70,7 +68,7 @@ class Builder:
 def main() -> None:
     folder = Path(sys.argv[1])
     gc.disable()  # nothing here makes cycles
-    os.nice(5)  # answering comes first
+    os.nice(NICENESS)
 
     def batches() -> Iterator[Batch]:
         while size := sys.stdin.buffer.read(SIZE_BYTES):

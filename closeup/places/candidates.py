@@ -15,7 +15,6 @@ from closeup.geo import distance_m
 from closeup.places import ranking
 from closeup.places.index import (
     Entry,
-    Index,
     all_of,
     any_of,
     around,
@@ -26,6 +25,7 @@ from closeup.places.index import (
     spelt,
     whole_name,
 )
+from closeup.places.layer import Layer
 from closeup.places.reading import Reading
 
 CANDIDATES = 6  # from each question: 24 found nothing better, and each takes 6 µs to rank
@@ -46,11 +46,6 @@ Choices = list[list[str]]
 Field = Callable[[str], Query]
 
 
-class Layer(Struct, frozen=True):
-    index: Index
-    hidden: frozenset[int] = frozenset()  # the rows that an edit replaces or removes
-
-
 class Candidate(Struct, gc=False):
     entry: Entry
     cost: float
@@ -61,10 +56,10 @@ class Candidate(Struct, gc=False):
 
 class Search:
     def __init__(self, layer: Layer, reading: Reading, near: Point | None, limit: int) -> None:
-        self._index, self._hidden = layer.index, layer.hidden
+        self._layer, self._index = layer, layer.index
         self._reading, self._near, self._limit = reading, near, limit
         self._found: dict[int, Candidate] = {}
-        self._seen = set(layer.hidden)
+        self._seen: set[int] = set()
         self._chains = {tuple(reading.terms)}  # names whose nearest branches have been sought
         self._around: Query | None = None
         self._unasked: Query | None = None  # of the world beyond the searcher's region
@@ -78,13 +73,13 @@ class Search:
             self._very_name()
         enough = ranking.VERBATIM if loosely else CLOSE
         if self._best_wording > (CLOSE if reading.has_guessed else enough) and reading.widen():
-            self._seen = set(self._hidden)
+            self._seen.clear()
             self._whole(named)
         if self._best_wording > enough and not self._index.vocabulary.described.keys().isdisjoint(reading.senses):
             if self._best_wording > CLOSE:
                 self._whole(mentioned)
             elif self._best_cost > REMOTE and all(reading.choices):
-                self._consider(self._index.best(self._local(_every(mentioned, reading.choices)), BRANCHES))
+                self._consider(self._layer.best(self._local(_every(mentioned, reading.choices)), BRANCHES))
         if reading.kind:
             self._admit(self._pick(marked(reading.kind.mark), self._limit, self._index.count), OF_THE_KIND)
         if reading.as_initials:
@@ -95,7 +90,7 @@ class Search:
             else:
                 self._related()
         if self._unasked and self._best_wording > CLOSE:
-            self._consider(self._index.best(self._unasked, CANDIDATES))
+            self._consider(self._layer.best(self._unasked, CANDIDATES))
             self._branches()
         if loosely and self._is_in_doubt():
             self._alike()
@@ -113,7 +108,7 @@ class Search:
             return
         query, nearest = _every(field, choices), max(BRANCHES, wanted // 2)
         regional = self._regional(query, share := self._affordable(field, choices))
-        rows = self._index.best(regional or query, wanted + SPARE)
+        rows = self._layer.best(regional or query, wanted + SPARE)
         self._consider(rows[:wanted])
         missed = bool(regional)  # whether a place that bears the very name may have been left out
         if share < 1 and not self._near and max(map(len, choices)) > 1:
@@ -138,7 +133,7 @@ class Search:
         words = {*reading.choices[0][:1], *reading.choices[reading.weights.index(max(reading.weights))]}
         has_more = sum(map(self._index.vocabulary.in_names, words)) > len(self._found)
         if has_more and (self._near or self._affordable(named, [list(words)]) >= 1):
-            self._consider(self._index.best(self._local(_every(named, [sorted(words)])), BRANCHES))
+            self._consider(self._layer.best(self._local(_every(named, [sorted(words)])), BRANCHES))
 
     def _partial(self) -> None:
         """Names that have some of the words."""
@@ -153,7 +148,7 @@ class Search:
             self._here_and_further(query, regional or query)
             rare = rarest(each, self._index.vocabulary.in_names, MOST_READ) if regional else []
             if rare and self._best_wording > CLOSE:
-                self._consider(self._index.best(any_of([each[meant] for meant in rare]), CANDIDATES))
+                self._consider(self._layer.best(any_of([each[meant] for meant in rare]), CANDIDATES))
             self._branches()
 
     def _alike(self) -> None:
@@ -176,11 +171,11 @@ class Search:
     def _here_and_further(self, query: Query, further: Query) -> None:
         """What lies further is of use only while no wording is close."""
         if self._best_wording > CLOSE:
-            self._consider(rows := self._index.best(further, CANDIDATES))
+            self._consider(rows := self._layer.best(further, CANDIDATES))
             if len(rows) < CANDIDATES:
                 return
         if self._near:
-            self._consider(self._index.best(self._local(query), CANDIDATES))
+            self._consider(self._layer.best(self._local(query), CANDIDATES))
 
     def _is_verbatim(self, row: int) -> bool:
         return row in self._found and self._found[row].wording <= ranking.VERBATIM
@@ -206,8 +201,8 @@ class Search:
     def _pick(self, query: Query, limit: int, at_most: int) -> list[int]:
         """Among equals: the nearest, or else the most prominent."""
         if self._near:
-            return self._index.nearest(query, self._near, limit, at_most)
-        return self._index.foremost(query, limit)
+            return self._layer.nearest(query, self._near, limit, at_most)
+        return self._layer.best(query, limit, by="prominence")
 
     def _consider(self, rows: list[int]) -> None:
         for row in rows:
@@ -219,8 +214,7 @@ class Search:
     def _admit(self, rows: list[int], wording: float) -> None:
         """Take places whatever their names."""
         for row in rows:
-            if row not in self._hidden:
-                self._keep(row, self._index.entry(row), wording, self._reading.everything, False)
+            self._keep(row, self._index.entry(row), wording, self._reading.everything, False)
 
     def _keep(self, row: int, entry: Entry, wording: float, covered: int, located: bool) -> None:
         if wording < (self._found[row].wording if row in self._found else math.inf):

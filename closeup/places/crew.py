@@ -1,6 +1,7 @@
 """Processes that take over the look-ups of a busy server, so that they use every core and delay no fix or stream.
 
-Each maps the same index files. A quiet server starts none, and the event loop does the work whenever they cannot.
+They share the index's files, and each has a vocabulary of its own. A quiet server starts none, and the event loop
+does the work whenever they cannot.
 """
 
 import asyncio
@@ -16,9 +17,9 @@ from pathlib import Path
 from closeup.batches import Batches
 from closeup.child import Child
 from closeup.domain import MINUTE, Point, Unavailable
-from closeup.places.candidates import Layer
 from closeup.places.finder import find
 from closeup.places.index import Index
+from closeup.places.layer import Layer
 from closeup.places.place import Place
 
 log = logging.getLogger(__name__)
@@ -41,6 +42,7 @@ class _Desk:
     def lay(self, layers: list[tuple[Path, frozenset[int]]]) -> None:
         held = {layer.index.folder: layer.index for layer in self._layers}
         self._layers = [Layer(held.get(folder) or Index(folder), hidden) for folder, hidden in layers]
+        gc.collect()
         gc.freeze()  # or each full collection would walk the vocabulary
 
     def find(self, look_ups: list[LookUp]) -> list[list[Place]]:
@@ -59,6 +61,7 @@ class Crew:
             refusal="Too many look-ups of places are waiting; try again in a moment.",
         )
         self._held: Sequence[Layer] | None = None  # what every process has open
+        self._ready = self._closed = False  # the first: whether those that wait can still be served
         self._briefing: asyncio.Task[None] | None = None
         self._second, self._spent_s = 0, 0.0
 
@@ -70,11 +73,13 @@ class Crew:
         found = find(layers, *look_up)
         self._spent_s = self._spent_s * (int(began) == self._second) + time.monotonic() - began
         self._second = int(began)
-        if (self._held or self._spent_s > BUSY_S) and (self._briefing is None or self._briefing.done()):
+        is_wanted = not self._closed and (self._held or self._spent_s > BUSY_S)
+        if is_wanted and (self._briefing is None or self._briefing.done()):
             self._briefing = asyncio.create_task(self._brief(layers))
         return found
 
     async def aclose(self) -> None:
+        self._closed = True
         self._stand_down()
         if self._briefing:
             self._briefing.cancel()
@@ -82,13 +87,16 @@ class Crew:
         await asyncio.gather(*(child.close() for child in self._children))
 
     async def _find_with(self, child: Child[_Desk], look_ups: list[LookUp]) -> list[list[Place]]:
-        if self._held:
+        if self._ready:
             with suppress(Unavailable, RuntimeError):  # done singly, only a look-up that is at fault fails
                 return await child.call(_Desk.find, look_ups)
+        await asyncio.sleep(0)  # a long queue goes back to the event loop a few at a time
         raise _StoodDown
 
     async def _brief(self, layers: Sequence[Layer]) -> None:
-        self._stand_down()
+        self._held = None
+        await self._batches.drained()
+        self._ready = True
         folders = [(layer.index.folder, layer.hidden) for layer in layers]
         try:
             await asyncio.gather(*(child.call(_Desk.lay, folders) for child in self._children))
@@ -99,8 +107,8 @@ class Crew:
             self._held = layers
 
     def _stand_down(self) -> None:
-        self._held = None
+        self._held, self._ready = None, False
 
 
 class _StoodDown(Exception):
-    """The processes no longer hold what a waiting look-up was meant for."""
+    """A waiting look-up has no process to go to."""

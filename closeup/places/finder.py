@@ -10,9 +10,10 @@ from rapidfuzz.distance.Indel import normalized_similarity as likeness
 from closeup.domain import Point
 from closeup.geo import distance_m
 from closeup.places import ranking
-from closeup.places.candidates import CLOSE, Candidate, Layer, Search
+from closeup.places.candidates import CLOSE, Candidate, Search
 from closeup.places.index import Entry
 from closeup.places.kinds import KIND_TERMS
+from closeup.places.layer import Layer
 from closeup.places.merging import NAMED_AFTER, differ, unlike
 from closeup.places.place import Place
 from closeup.places.reading import Reading, bits

@@ -22,12 +22,9 @@ from closeup.places.atlas import Atlas
 from closeup.places.place import Place
 from closeup.places.vocabulary import Vocabulary
 
-LAYOUT = 14  # raised whenever the same records would give another index, so that old ones are rebuilt
+LAYOUT = 15  # raised whenever the same records would give another index, so that old ones are rebuilt
 CHECKSUMS = "checksums.json"
-FETCHED_WHOLE = 128  # matches that are cheaper to fetch and measure than to narrow down block by block
 TOWN_LEVEL = 2  # of a block 20 km wide
-SPARSE = 1000  # matches in all, up to which the smallest block seldom holds enough
-MOST_FETCHED = 2048  # 2 ms; reached only from far outside a place where a chain is very dense
 KEPT_QUERIES = 1 << 13  # for each field: the common terms, which most look-ups need
 UNION_WINDOW = 4096  # places, for which Tantivy reads all of an OR to see whether one of them matches
 WINDOW_POSTINGS = 60  # that could be read in the time that it takes to open such a window
@@ -203,32 +200,6 @@ class Index:
                 break
         return marked(block)
 
-    def best(self, query: Query, limit: int) -> list[int]:
-        """The best matches by BM25."""
-        return self._rows(self._searcher.search(query, limit, False).hits)
-
-    def foremost(self, query: Query, limit: int) -> list[int]:
-        """The most prominent matches."""
-        return self._rows(self._searcher.search(query, limit, False, "prominence").hits)
-
-    def nearest(self, query: Query, near: Point, limit: int, at_most: int) -> list[int]:
-        """The matches nearest a point, given that there are `at_most` so many in all."""
-        points = self.atlas.points
-        if at_most <= SPARSE and len(rows := self.best(query, FETCHED_WHOLE)) < FETCHED_WHOLE:
-            return points.nearest(rows, *near, limit)
-        rows = []  # each step keeps them, since a larger block may hold more matches than are fetched
-        for level in blocks.LEVELS[at_most <= SPARSE :]:
-            in_block = self._all(all_of([query, marked(blocks.block_around(*near, level))]))
-            rows = points.nearest(rows + in_block, *near, limit)
-            enough = len(rows) == limit or (rows and level > TOWN_LEVEL)
-            if enough and points.distance_m(rows[0], *near) <= blocks.reach_m(near.lat, level):
-                return rows
-        return points.nearest(rows + self._all(query), *near, limit)
-
-    def _all(self, query: Query) -> list[int]:
-        # Tantivy sets aside room for the limit, so a large one is slow even where little matches.
-        rows = self.best(query, FETCHED_WHOLE)
-        return rows if len(rows) < FETCHED_WHOLE else self.best(query, MOST_FETCHED)
-
-    def _rows(self, hits: Sequence[tuple[object, tantivy.DocAddress]]) -> list[int]:
+    def search(self, query: Query, limit: int, by: str | None) -> list[int]:
+        hits = self._searcher.search(query, limit, False, by).hits
         return [self._first_rows[address.segment_ord] + address.doc for _, address in hits]

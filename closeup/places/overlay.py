@@ -8,9 +8,9 @@ from collections.abc import Collection, Iterable
 
 from sqlalchemy import Connection
 
-from closeup.places.candidates import Layer
 from closeup.places.drafts import OTHER
 from closeup.places.index import Entry, Index
+from closeup.places.layer import Layer
 from closeup.places.shelf import Shelf
 from closeup.store import places as store
 from closeup.store.database import Database
@@ -47,6 +47,8 @@ class Overlay:
     async def lay(self, fresh: Index | None = None) -> None:
         """Take up every edit so far, over a `fresh` index of the sources if there is one."""
         async with self._laying:
+            for layer in self.layers[1:]:
+                self._shelf.keep(layer.index)
             saved, self._saved = self._saved, []
             version, news = await self._database.read(self._news, saved)
             if not (news or fresh):

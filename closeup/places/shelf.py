@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import shutil
 import tempfile
 import time
@@ -11,7 +12,7 @@ from contextlib import aclosing, asynccontextmanager, suppress
 from hashlib import blake2b
 from pathlib import Path
 
-from closeup.domain import DAY, Conflict
+from closeup.domain import DAY, HOUR, Conflict
 from closeup.places.builder import Builder
 from closeup.places.index import LAYOUT, Index
 from closeup.store import places as store
@@ -61,6 +62,12 @@ class Shelf:
         weakref.finalize(index, shutil.rmtree, folder, ignore_errors=True)
         return index
 
+    def keep(self, passing: Index) -> None:
+        """Show that a passing index is in use, and not left over from a process that was killed."""
+        with suppress(OSError):
+            if passing.folder.stat().st_mtime < time.time() - HOUR:
+                os.utime(passing.folder)
+
     @asynccontextmanager
     async def builder(self) -> AsyncIterator[Builder]:
         self._folder.mkdir(parents=True, exist_ok=True)
@@ -83,10 +90,11 @@ class Shelf:
 
     def tidy(self, sources: Sequence[Source]) -> None:
         """Delete the indexes older than that of these sources. A newer one is an import's, about to be used."""
-        with suppress(FileNotFoundError):  # another process is tidying too
-            current = self._folder_of(sources).stat().st_mtime
-            for folder in self._folder.iterdir():
-                if folder.stat().st_mtime < (time.time() - DAY if folder.name.startswith(UNFINISHED) else current):
+        current = self._folder_of(sources)
+        for folder in self._folder.iterdir():
+            with suppress(FileNotFoundError):  # another process is tidying too
+                stale_before = time.time() - DAY if folder.name.startswith(UNFINISHED) else current.stat().st_mtime
+                if folder.stat().st_mtime < stale_before:
                     shutil.rmtree(folder, ignore_errors=True)
 
     def _folder_of(self, sources: Sequence[Source]) -> Path:

@@ -27,6 +27,7 @@ MOST_PROMINENT = 200
 LANDMARK_M = 250  # further than this, "near" would mislead
 LANDMARKS_TRIED = 8  # on each side along the curve
 # The most that Tantivy allows; it uses 300 bytes a place. Past this it starts another segment, and each slows a search.
+# It would merge eight, which takes 100 million places, and `Index.search` relies on its not doing so.
 WRITER_BYTES = 4_000_000_000
 
 _encode = msgspec.msgpack.encode

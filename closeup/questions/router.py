@@ -77,9 +77,7 @@ class Router:
             with _by_itself():
                 if news := self._look(question, stays.get(site.venue, []), regulars.get(site.place_id, []), now):
                     steps.append(self._advance(question, *news, now))
-        for error in filter(None, await asyncio.gather(*steps, return_exceptions=True)):
-            with _by_itself():
-                raise error
+        await asyncio.gather(*steps)
 
     def _look(
         self, question: Question, stays: list[CheckIn], regulars: list[str], now: float
@@ -101,17 +99,18 @@ class Router:
         return leads, departed
 
     async def _advance(self, question: Question, leads: list[Lead], departed: list[str], now: float) -> None:
-        try:
-            outcome = await self._database.write(inviting.advance, question, leads, departed, self._presence, now)
-        except NotFound:
-            self._bus.publish(QuestionRemoved(question.id))
-            return
-        self._bus.publish(QuestionSaved(outcome.question))
-        self._rest(outcome.unavailable, now + UNAVAILABLE_REST_S)
-        if watch := self._watches.get(question.id):
-            watch.passed_over.update(outcome.passed_over)
-        if len(leads) >= SIGHTINGS:
-            self._rest(outcome.invited, now + CROWD_REST_S)
+        with _by_itself():
+            try:
+                outcome = await self._database.write(inviting.advance, question, leads, departed, self._presence, now)
+            except NotFound:
+                self._bus.publish(QuestionRemoved(question.id))
+                return
+            self._bus.publish(QuestionSaved(outcome.question))
+            self._rest(outcome.unavailable, now + UNAVAILABLE_REST_S)
+            if watch := self._watches.get(question.id):
+                watch.passed_over.update(outcome.passed_over)
+            if len(leads) >= SIGHTINGS:
+                self._rest(outcome.invited, now + CROWD_REST_S)
 
     def _rest(self, devices: Iterable[str], until: float) -> None:
         for device in devices:

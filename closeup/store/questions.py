@@ -30,7 +30,7 @@ _UPDATE = (
         ),
     )
 )
-_SAVE, _SAVE_COUNTS = Prepared(_UPDATE), Prepared(_UPDATE)
+_SAVE, _SAVE_COUNTS = Prepared(_UPDATE), Prepared(_UPDATE)  # each sets the columns that it is given
 _OPEN_AT = select(questions).where(~questions.c.closed, questions.c.spot == bindparam("spot"))
 
 

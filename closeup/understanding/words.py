@@ -46,11 +46,11 @@ def stretch(text: str, words: list[Word], span: Span) -> str:
 def longer_names(query: str, name: str) -> list[tuple[str, str, str]]:
     """The ways to cut a query around a name with some of its neighbouring words, the longest name first.
 
-    >>> longer_names("old mill busy", "mill")
-    [('', 'old mill', ' busy'), ('old ', 'mill busy', '')]
+    >>> longer_names("smart art busy", "art")
+    [('', 'smart art', ' busy'), ('smart ', 'art busy', '')]
     """
-    at, words = query.find(name), split(query)
-    edges = [(word.start, word.start + len(word.typed)) for word in words]
+    edges = [(word.start, word.start + len(word.typed)) for word in split(query)]
+    at = next(start for start, _ in edges if query.startswith(name, start))
     starts = [start for start, _ in edges if start <= at][-1 - MOST_ADDED :]
     ends = [end for _, end in edges if end >= at + len(name)][: 1 + MOST_ADDED]
     cuts = [(query[:start], query[start:end], query[end:]) for start in starts for end in ends]

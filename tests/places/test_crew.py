@@ -1,5 +1,6 @@
 import asyncio
 import gc
+import os
 
 import psutil
 import pytest
@@ -75,3 +76,21 @@ async def test_the_files_of_earlier_edits_do_not_pile_up(places, tmp_path):
         await places.save(None, name=f"Van {number}", lat=1, lon=2)
     gc.collect()
     assert len(list(tmp_path.glob("data/places/*"))) == 2
+
+
+async def test_look_ups_that_wait_during_an_edit_stay_off_the_event_loop(places, on_the_loop):
+    await hand_over(places, on_the_loop)
+    waiting = asyncio.gather(*(places.look_up("pier nine", HERE, 5) for _ in range(3000)))
+    await places.save(None, name="Van", lat=1, lon=2)
+    assert await places.look_up("van", HERE, 5)
+    assert all(await waiting)
+    assert on_the_loop == ["van"]
+
+
+async def test_another_process_tidies_away_no_edits_that_are_in_use(places, indexed, tmp_path):
+    await places.save(None, name="Van", lat=1, lon=2)
+    (in_use,) = tmp_path.glob("data/places/*-edits")
+    os.utime(in_use, (0, 0))
+    await places.refresh()
+    await indexed([("Pier Ten", 1.01, 2.0)])
+    assert in_use.exists()

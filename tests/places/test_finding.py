@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from closeup.domain import Point
 from closeup.geo import distance_m, moved
-from closeup.places import candidates, index
+from closeup.places import candidates, layer
 from closeup.places.blocks import blocks_around, blocks_holding
 from closeup.places.candidates import LOCAL_LEVEL
 from closeup.places.words import terms, words
@@ -267,7 +267,7 @@ async def test_a_place_named_only_with_signs_is_found_by_its_kind_beside_a_chain
 
 
 async def test_the_nearest_branch_is_not_lost_among_a_distant_citys(indexed, monkeypatch):
-    monkeypatch.setattr(index, "MOST_FETCHED", 150)
+    monkeypatch.setattr(layer, "MOST_FETCHED", 150)
     city = [("Nimbo", *at(60_000 + 30 * number, 3.9)) for number in range(300)]
     found = (await indexed([*city, ("Nimbo", *at(2500, 0.8))])).find("nimbo", HERE)
     assert round(found[0].distance) == 2500
@@ -281,3 +281,13 @@ async def test_words_too_common_to_follow_round_the_world_still_find_a_place_nea
     places = await indexed([*others, ("Royal Oak Tavern", *at(metres))])
     for typed in ("royal oak tavern", "royal oak", "ryoal oak tav"):
         assert places.find(typed, HERE)[0].name == "Royal Oak Tavern"
+
+
+@pytest.mark.parametrize("near", [HERE, None])
+async def test_removed_branches_leave_their_turn_to_the_next(indexed, near):
+    places = await indexed([("Nimbo", *at(300 * number), "cafe") for number in range(1, 61)])
+    for gone in places.nearby(HERE, 50_000, 55):
+        await places.remove(gone.id)
+    left = {place.id for place in places.nearby(HERE, 50_000, 60)}
+    for query in ("nimbo", "cafe"):
+        assert {place.id for place in places.find(query, near, 5)} == left
