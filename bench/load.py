@@ -69,3 +69,9 @@ def hammer(url: str, requests: Iterable[Request], *, seconds: int = 4, connectio
     count, microseconds, p50, p99, errors = json.loads(printed.splitlines()[-1])
     assert not errors, printed
     return Timing(1e6 * count / microseconds, p50 / 1000, p99 / 1000)
+
+
+def warmed(url: str, requests: Sequence[Request]) -> Timing:
+    """As `hammer`, once a quarter of the requests have had the server start its threads or processes."""
+    hammer(url, requests[: len(requests) // 4])
+    return hammer(url, requests[len(requests) // 4 :], seconds=8)

@@ -11,7 +11,7 @@ from contextlib import closing, contextmanager
 from itertools import islice
 
 from bench.clients import connection, drive, stream, until
-from bench.load import Request, Timing, hammer
+from bench.load import Request, Timing, hammer, warmed
 from tests.support.clients import Phone
 from tests.support.machine import eventually, free_port, is_listening
 
@@ -102,7 +102,7 @@ def bare_commits(folder, rows=4000):
 
 async def test_ask_to_invitation_under_half_the_search_load(city, city_server, compare):
     searches = list(islice(city.searches(), 30_000))
-    half = hammer(city_server.url, searches).per_second / 2
+    half = warmed(city_server.url, searches).per_second / 2
     spots = [city.somewhere() for _ in range(ASKS)]
     sockets = [await stream(city_server, f"witness{number}") for number in range(ASKS)]
     durations, sent = [], 0

@@ -17,7 +17,7 @@ from urllib.parse import urlencode
 import pytest
 
 from bench.city import City
-from bench.load import Request, Timing, hammer
+from bench.load import Request, Timing, warmed
 from bench.places_meilisearch import meilisearch, search_path
 from closeup.domain import Point
 from closeup.geo import distance_m, moved
@@ -88,9 +88,7 @@ def test_look_ups_a_second(rivals, compare):
     queries = list(look_ups(places, 80_000))
 
     def timed(client, path):
-        requests = [Request("GET", path(*query, 10)) for query in queries]
-        hammer(str(client.base_url), requests[:20_000])  # each starts its threads or processes, on other queries
-        return hammer(str(client.base_url), requests[20_000:], seconds=8)
+        return warmed(str(client.base_url), [Request("GET", path(*query, 10)) for query in queries])
 
     ours, theirs = map(timed, clients, (our_path, search_path))
     compare(f"find a place among {len(places):,}", ours, "Meilisearch, on every core", theirs)

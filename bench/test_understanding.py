@@ -17,7 +17,7 @@ import httpx
 import platformdirs
 import pytest
 
-from bench.load import Request, hammer
+from bench.load import Request, warmed
 from closeup.settings import SHIPPED_MODELS, Settings
 from closeup.training.patterns import EXAMPLES, read_patterns
 from closeup.understanding.evaluation import read_cases, read_lines, scores
@@ -90,7 +90,7 @@ def test_live_searches_through_http(why_no_paper, compare, tmp_path):
     installation = Installation(tmp_path)
     installation.run("places", "import", tmp_path / "places.csv")
     with installation:
-        ours = hammer(installation.url, requests)
+        ours = warmed(installation.url, requests)
 
     work = "live search, with its place looked up"
     if why_no_paper:
@@ -105,6 +105,6 @@ def test_live_searches_through_http(why_no_paper, compare, tmp_path):
     with subprocess.Popen(paper_stack("serve", port)) as server:
         try:
             eventually(serving, 60)
-            compare(work, ours, "the paper's stack, no look-up", hammer(url, requests))
+            compare(work, ours, "the paper's stack, no look-up", warmed(url, requests))
         finally:
             server.kill()

@@ -26,6 +26,9 @@ T = TypeVar("T")
 MOST_WAITING = 200  # a second or two of look-ups: past that, a refusal is kinder than a wait
 NICENESS = 5  # where cores are short, the event loop gets three parts in four
 SIZE_BYTES = 4
+ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+# Tantivy takes and frees its buffers for every search. Kept at hand, and on huge pages, they save a look-up 6%.
+MALLOC = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1:glibc.malloc.tcache_count=64:glibc.malloc.trim_threshold=100000000"}
 
 
 def command(main: Callable[[], None]) -> list[str]:
@@ -92,8 +95,10 @@ class Child(Generic[Held]):
 
 
 async def _start() -> asyncio.subprocess.Process:
-    pipe, one_thread = asyncio.subprocess.PIPE, {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
-    return await asyncio.create_subprocess_exec(*command(serve), stdin=pipe, stdout=pipe, env=os.environ | one_thread)
+    pipe = asyncio.subprocess.PIPE
+    return await asyncio.create_subprocess_exec(
+        *command(serve), stdin=pipe, stdout=pipe, env=MALLOC | os.environ | ONE_THREAD
+    )
 
 
 def _frame(value: object) -> bytes:

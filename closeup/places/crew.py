@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 MOST_PROCESSES = 4  # one event loop can feed no more
 BUSY_S = 0.1  # of look-ups on the event loop within a second, which is some 200 of them
 RETRY_S = MINUTE  # after a process could not open the index
-BATCH = 8  # measured: fewer spend more on the trip, and more leave a process without work
+BATCH = 10  # measured: fewer spend more on the trip, and more leave a process without work
 MOST_WAITING = 4096  # about a second of work
 
 LookUp = tuple[str, Point | None, int]
