@@ -66,29 +66,26 @@ async def test_the_map_with_ten_thousand_open_questions(city, city_server, compa
     compare("a restart with 10,000 open", Timing.of([time.perf_counter() - began]))
 
 
-@pytest.mark.parametrize("times", [1, pytest.param(10, marks=pytest.mark.slow)])
-async def test_a_stadium(times, city, city_server, compare):
-    """So many times 50,000 devices in one circle, 500 askers in a minute, and 1,000 followers of one question."""
+async def test_a_stadium(city, city_server, compare):
+    """50,000 devices in one circle, 500 askers in a minute, and 1,000 followers of one question."""
 
     def seat():
         return geo.moved(*CENTRE, 150 * city.chance.random() ** 0.5, city.chance.uniform(0, 6.283))
 
-    seats = [
-        dict(zip(("lat", "lon"), seat(), strict=True), device=f"fan{n}", accuracy=15) for n in range(50_000 * times)
-    ]
+    seats = [dict(zip(("lat", "lon"), seat(), strict=True), device=f"fan{n}", accuracy=15) for n in range(50_000)]
     for start in range(0, len(seats), 10_000):
         Phone(city_server, token=city_server.key).call("POST", "/v1/locations", seats[start : start + 10_000])
 
     started, durations = time.perf_counter(), []
     async with connection(city_server) as http:
-        for number in range(askers := 500 * times):
+        for number in range(askers := 500):
             await asyncio.sleep(started + number * 60 / askers - time.perf_counter())
             began = time.perf_counter()
             await http.ask(f"fan{number}", f"Is stand {number} open?", seat())
             durations.append(time.perf_counter() - began)
         compare(f"a stadium of {len(seats):,}: asking", Timing.of(durations, time.perf_counter() - started))
 
-        followers = [f"follower{number}" for number in range(1000 * times)]
+        followers = [f"follower{number}" for number in range(1000)]
         await drive(city_server, followers, lambda http, user: http.ask(user, "Is the roof closed?", CENTRE))
         id = await http.ask(followers[0], "Is the roof closed?", CENTRE)
         sockets, durations = await open_streams(city_server, followers), []

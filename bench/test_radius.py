@@ -155,13 +155,14 @@ def test_searching_beside_valkey(compare, presence, valkey):
     compare_searches(compare, presence, "Valkey GEOSEARCH", search)
 
 
-def test_searching_a_stadium(compare):
-    presence = located(scattered(50_000, 250, seed=1))
+@pytest.mark.parametrize("seats", [50_000, 500_000])
+def test_searching_a_stadium(seats, compare):
+    presence = located(scattered(seats, 250, seed=1))
 
     def search(centre):
         assert len(presence.near(*centre, 150, RADIUS_M, NOW, WAVE)) == WAVE
 
-    compare(f"the likeliest {WAVE} of 50,000 in one circle", timed(search, scattered(300, 20, seed=2).tolist()))
+    compare(f"the likeliest {WAVE} of {seats:,} in one circle", timed(search, scattered(300, 20, seed=2).tolist()))
 
 
 # It moves Valkey's devices, so it comes after the searches.
